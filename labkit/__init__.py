@@ -1,0 +1,1 @@
+"""The companion package of the genetic algorithms course."""
