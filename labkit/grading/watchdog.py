@@ -1,0 +1,110 @@
+"""End an endless loop without fork or signals, so that it works on Windows too.
+
+A helper thread watches the clock and asks the interpreter to raise `TimeLimit` in the thread
+that is running. That reaches any Python loop, but not the inside of one long call into C code.
+"""
+
+import ctypes
+import sys
+import threading
+import time
+from types import FrameType
+from typing import Any
+
+_POLL_SECONDS = 0.05
+_active: dict[int, "time_limit"] = {}
+
+
+class TimeLimit(BaseException):
+    """Code ran for too long. It is not an `Exception`, so `except Exception` lets it through."""
+
+    def __del__(self) -> None:
+        # Dropped while the limit is still in force: a bare `except:` has swallowed it.
+        limit = _active.get(threading.get_ident())
+        if limit is not None and limit.expired:
+            limit._raise_on_next_line(sys._getframe(1))
+
+
+def wall_backstop(seconds: float) -> float:
+    """Return the wall time after which code with this CPU limit counts as asleep for ever."""
+    return 10 * seconds + min(30.0, 100 * seconds)
+
+
+class time_limit:
+    """Raise `TimeLimit` in a `with` block once it has used `seconds` of CPU time.
+
+    CPU time does not grow while other programs hold the processor, so a busy machine does not
+    trip the limit. Code that sleeps in a loop is stopped after `wall_backstop(seconds)`.
+
+    >>> try:
+    ...     with time_limit(0.05):
+    ...         while True:
+    ...             pass
+    ... except TimeLimit:
+    ...     print("stopped")
+    stopped
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.expired = False
+
+    def __enter__(self) -> "time_limit":
+        self._thread = threading.get_ident()
+        self._frame: FrameType | None = sys._getframe(1)
+        self._tracer = sys.gettrace()
+        self._outer = _active.get(self._thread)
+        self._finished = threading.Event()
+        self._lock = threading.Lock()
+        deadlines = (
+            time.process_time() + self.seconds,
+            time.monotonic() + wall_backstop(self.seconds),
+        )
+        threading.Thread(target=self._watch, args=deadlines, daemon=True).start()
+        _active[self._thread] = self
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        try:
+            self._disarm()
+        except TimeLimit:  # it arrived just as the block was ending
+            self._disarm()
+        if self.expired and kind is None:
+            raise TimeLimit
+
+    def _disarm(self) -> None:
+        with self._lock:
+            self._finished.set()
+            self._frame = None
+            if self._outer is None:
+                _active.pop(self._thread, None)
+            else:
+                _active[self._thread] = self._outer
+        if self.expired:
+            sys.settrace(self._tracer)
+
+    def _watch(self, cpu_deadline: float, wall_deadline: float) -> None:
+        while not self._finished.wait(_POLL_SECONDS):
+            if time.process_time() < cpu_deadline and time.monotonic() < wall_deadline:
+                continue
+            with self._lock:
+                if self._finished.is_set():
+                    return
+                self.expired = True
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(self._thread), ctypes.py_object(TimeLimit)
+                )
+
+    def _raise_on_next_line(self, frame: FrameType | None) -> None:
+        """Raise again as soon as the code has left the `except:` block that swallowed us."""
+
+        def interrupt(frame: FrameType, event: str, argument: object) -> Any:
+            if event == "line" and not self._finished.is_set():
+                raise TimeLimit
+            return interrupt
+
+        while frame is not None:
+            if frame.f_code.co_filename != __file__:
+                frame.f_trace = interrupt
+            frame = None if frame is self._frame else frame.f_back
+        sys.settrace(lambda frame, event, argument: None)
