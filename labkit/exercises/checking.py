@@ -1,0 +1,235 @@
+"""Check a reader's answer and say what is wrong with it, without ever raising."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+
+Status = Literal["right", "wrong", "unanswered"]
+LOOKS = {
+    "right": ("✓", "#009E73"),
+    "wrong": ("✗", "#D55E00"),
+    "unanswered": ("○", "#767676"),
+}
+LONGEST_SHOWN = 400  # characters of one value
+NOT_GIVEN: Any = object()
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """What a check found. `details` holds the input, what was expected and what came back."""
+
+    status: Status
+    message: str
+    details: dict[str, str] = field(default_factory=dict)
+    hint: str = ""
+
+    def __repr__(self) -> str:
+        lines = [f"{LOOKS[self.status][0]} {self.message}"]
+        lines += [f"{name}: {text}" for name, text in self.details.items()]
+        return "\n".join([*lines, f"Hint: {self.hint}"] if self.hint else lines)
+
+    def _repr_html_(self) -> str:
+        sign, colour = LOOKS[self.status]
+        html = f"<b>{sign}</b> {_prose(self.message)}"
+        if self.details:
+            lines = (
+                f"{name + ':':<10}" + text.replace("\n", "\n" + " " * 10)
+                for name, text in self.details.items()
+            )
+            listing = escape("\n".join(lines))
+            html += f'<pre style="margin: 6px 0">{listing}</pre>'
+        if self.hint:
+            html += f"<div><b>Hint:</b> {_prose(self.hint)}</div>"
+        return f'<div style="padding: 6px 10px; border-left: 4px solid {colour}">{html}</div>'
+
+
+UNANSWERED = Verdict(
+    "unanswered", "Not answered yet. Replace each `...` with your own code and run the cell again."
+)
+
+
+class _Stop(Exception):
+    """Ends a check early with its verdict."""
+
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An exercise: a function that tests an answer, and a mistake that it must catch."""
+
+    test: Callable[[Any], str | None]
+    mistake: Any
+
+    def check(self, answer: Any) -> Verdict:
+        """Judge `answer`, a function or a value. Put this last in a cell to see the verdict."""
+        if answer is None or _is_blank(answer):
+            return UNANSWERED
+        try:
+            praise = self.test(answer)
+        except _Stop as stop:
+            return stop.verdict
+        except Exception as error:  # the test met an answer of a kind it cannot work with
+            return Verdict(
+                "wrong",
+                "The check could not use your answer.",
+                {"Error": f"{type(error).__name__}: {error}"},
+                "Compare the type and shape of your result with what the exercise asks for.",
+            )
+        return Verdict("right", f"Correct. {praise or ''}".strip())
+
+
+def exercise(*, mistake: Any) -> Callable[[Callable[[Any], str | None]], Exercise]:
+    """Turn a test of an answer into an `Exercise`. `mistake` is a plausible wrong answer.
+
+    The test uses `expect`, `call` and `require`, and may return a sentence to show on success.
+
+    >>> @exercise(mistake=lambda x: x + 2)
+    ... def double(answer):
+    ...     expect(answer, 3, gives=6, hint="Multiply.")
+    >>> double.check(lambda x: 2 * x)
+    ✓ Correct.
+    >>> double.check(double.mistake)
+    ✗ Not yet: that is not the result we expected.
+    Input: <lambda>(3)
+    Expected: 6
+    Got: 5
+    Hint: Multiply.
+    """
+    return lambda test: Exercise(test, mistake)
+
+
+def call(function: Any, *arguments: Any, keeps_input: bool = False) -> Any:
+    """Call the reader's function on copies of the arguments and return its result.
+
+    The check ends here if the function raises, is still blank or returns nothing, or if it
+    changes an argument although `keeps_input` is set. Generators are passed as they are.
+    """
+    require(callable(function), "Pass the function itself, with no brackets after its name.")
+    copies = [deepcopy(a) if isinstance(a, np.ndarray | list | dict) else a for a in arguments]
+
+    def stop(message: str, hint: str, **details: str) -> _Stop:
+        details = {"Input": _written_call(function, arguments), **details}
+        return _Stop(Verdict("wrong", message, details, hint))
+
+    try:
+        result = function(*copies)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, NotImplementedError) or "ellipsis" in str(error).lower():
+            raise _Stop(UNANSWERED) from None
+        raise stop("Your code raised an error.", _advice(error), **_where(error)) from None
+    if _is_blank(result):
+        raise _Stop(UNANSWERED)
+    if result is None:
+        raise stop("Your function returned nothing.", "End it with `return`, not with `print`.")
+    if keeps_input and not all(map(same, copies, arguments)):
+        raise stop("Your function changed its input.", "Work on a copy: `.copy()` makes one.")
+    return result
+
+
+def expect(
+    function: Any,
+    *arguments: Any,
+    gives: Any,
+    hint: str,
+    mistakes: Iterable[tuple[Any, str]] = (),
+    keeps_input: bool = False,
+) -> None:
+    """End the check unless `function(*arguments)` is the `same` as `gives`.
+
+    `mistakes` pairs the results of known slips with hints that name them.
+    """
+    got = call(function, *arguments, keeps_input=keeps_input)
+    if not same(got, gives):
+        hint = next((advice for slip, advice in mistakes if same(got, slip)), hint)
+        require(False, hint, given=_written_call(function, arguments), expected=gives, got=got)
+
+
+def require(
+    condition: Any,
+    hint: str,
+    *,
+    given: Any = NOT_GIVEN,
+    expected: Any = NOT_GIVEN,
+    got: Any = NOT_GIVEN,
+) -> None:
+    """End the check with `hint` unless `condition` holds. Strings are shown as they are."""
+    if not condition:
+        facts = {"Input": given, "Expected": expected, "Got": got}
+        details = {
+            name: fact if isinstance(fact, str) else _written(fact)
+            for name, fact in facts.items()
+            if fact is not NOT_GIVEN
+        }
+        raise _Stop(Verdict("wrong", "Not yet: that is not the result we expected.", details, hint))
+
+
+def same(got: Any, expected: Any) -> bool:
+    """Compare values, taking lists, tuples and arrays alike and forgiving rounding in floats.
+
+    >>> same([0.1 + 0.2, 1], np.array([0.3, 1])), same([1], 1)
+    (True, False)
+    """
+    if _is_sequence(got) != _is_sequence(expected):
+        return False
+    if _is_sequence(expected):
+        return len(got) == len(expected) and all(map(same, got, expected))
+    if isinstance(expected, float | np.floating) and isinstance(got, int | float | np.number):
+        return bool(np.isclose(got, expected, rtol=1e-6, atol=1e-12, equal_nan=True))
+    return bool(got == expected)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return value is ... or (isinstance(value, list | tuple) and any(map(_is_blank, value)))
+
+
+def _written(value: Any) -> str:
+    with np.printoptions(legacy="1.25", threshold=60, precision=6):  # 3, not np.int64(3)
+        if isinstance(value, np.random.Generator):
+            return "rng"
+        if isinstance(value, np.ndarray):
+            return np.array2string(value, separator=", ")
+        text = getattr(value, "__name__", None) or repr(value)
+    return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " …"
+
+
+def _written_call(function: Any, arguments: Iterable[Any]) -> str:
+    listed = " ".join(", ".join(map(_written, arguments)).split())
+    return f"{_written(function)}({listed})"
+
+
+def _where(error: BaseException) -> dict[str, str]:
+    """Name the error and the last line of the reader's own code that ran."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
+    details = {"Error": f"{type(error).__name__}: {error}"}
+    return details | {f"Line {frame.lineno}": str(frame.line) for frame in own[-1:]}
+
+
+def _advice(error: BaseException) -> str:
+    causes = {
+        NameError: "Check the spelling, and that you have run the cells above this one.",
+        IndexError: "Positions run from 0 to the length minus 1.",
+        ZeroDivisionError: "Work out which divisor is zero for this input.",
+        RecursionError: "The function calls itself and never stops.",
+    }
+    general = "Try that input in a new cell, and print the values that the failing line uses."
+    return next((text for kind, text in causes.items() if isinstance(error, kind)), general)
+
+
+def _prose(text: str) -> str:
+    """Escape `text`, setting what stands between backticks as code."""
+    pieces = escape(text).split("`")
+    return "".join(f"<code>{piece}</code>" if n % 2 else piece for n, piece in enumerate(pieces))

@@ -1,0 +1,129 @@
+"""Redraw one figure again and again, quickly.
+
+Most of matplotlib's time goes on making axes, laying them out and drawing their ticks. So we
+keep one figure, remember how it looks with no data on it, and draw only the data over that.
+"""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.text import Text
+from PIL import Image
+
+
+class Panel:
+    """An Axes that can be wiped back to the state it is in now."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.ax = ax
+        self.fixed = set(ax.get_children())
+        texts = (child for child in self.fixed if isinstance(child, Text))
+        self.titles = {text: text.get_text() for text in texts if text not in ax.texts}
+        self.data_limits = ax.dataLim.frozen()
+        self.had_data = ax.has_data()
+        self.autoscale = {"autoscalex_on": ax.get_autoscalex_on()}
+        self.autoscale["autoscaley_on"] = ax.get_autoscaley_on()
+
+    def added(self) -> list[Artist]:
+        """List what has been drawn since the last wipe."""
+        return [child for child in self.ax.get_children() if child not in self.fixed]
+
+    def wipe(self) -> None:
+        """Remove the last frame, far faster than `Axes.clear`."""
+        for artist in self.added():
+            artist.remove()
+        for title, words in self.titles.items():
+            title.set_text(words)
+        self.ax.containers.clear()
+        self.ax.set_prop_cycle(None)
+        self.ax.dataLim.set(self.data_limits.frozen())
+        self.ax.ignore_existing_data_limits = not self.had_data
+        self.ax.set(**self.autoscale)
+
+    def foreground(self) -> list[Artist]:
+        """List what is drawn anew in every frame, lowest first."""
+        if self.ax.name == "3d":  # its parts are sorted by depth, so none can be drawn alone
+            return [self.ax]
+        on_top = [self.ax.get_legend()] if self.ax.get_legend() in self.fixed else []
+        artists = [*self.added(), *self.titles, *on_top]
+        return sorted(artists, key=lambda artist: artist.get_zorder())
+
+    def scales(self) -> Hashable:
+        """Sum up everything that decides how the empty panel looks."""
+        ax = self.ax
+        if ax.name == "3d":
+            return None
+        rulers = [
+            (
+                axis.get_scale(),
+                axis.get_label_text(),
+                tuple(places := axis.get_majorticklocs()),
+                tuple(axis.get_major_formatter().format_ticks(list(places))),
+            )
+            for axis in (ax.xaxis, ax.yaxis)
+        ]
+        return ax.axis(), ax.axison, ax.get_aspect(), ax.get_facecolor(), *rulers
+
+
+class Frames:
+    """A figure whose present contents stay, and on which frames are drawn one at a time."""
+
+    def __init__(self, figure: Any) -> None:
+        self.figure = figure
+        self.panels = [Panel(ax) for ax in figure.axes]
+        self._scales: list[Hashable] | None = None
+        self._background = None
+
+    def wipe(self) -> None:
+        """Remove the last frame."""
+        for panel in self.panels:
+            panel.wipe()
+
+    def png(self) -> bytes:
+        """Render the frame."""
+        if len(self.figure.axes) != len(self.panels):
+            raise ValueError("Make colour bars and twin axes once: in draw they would pile up")
+        canvas = self.figure.canvas
+        foreground = [artist for panel in self.panels for artist in panel.foreground()]
+        scales = [panel.scales() for panel in self.panels]
+        if scales != self._scales:
+            self._draw_background(foreground)
+            self._scales = scales
+        canvas.restore_region(self._background)
+        for artist in foreground:
+            self.figure.draw_artist(artist)
+        png = BytesIO()
+        picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
+        picture.convert("RGB").save(png, "png", compress_level=1)
+        return png.getvalue()
+
+    def _draw_background(self, foreground: list[Artist]) -> None:
+        with _left_out(foreground):
+            self.figure.canvas.draw()
+            # The layout is worked out for the first frame, and again only if a label falls off.
+            if self._background is not None and self._is_clipped():
+                self.figure.set_layout_engine("constrained")
+                self.figure.canvas.draw()
+        self.figure.set_layout_engine("none")
+        self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
+
+    def _is_clipped(self) -> bool:
+        shown = (panel.ax for panel in self.panels if panel.ax.axison and panel.ax.name != "3d")
+        edges = (ax.yaxis.get_tightbbox() for ax in shown)
+        return any(edge is not None and edge.x0 < 0 for edge in edges)
+
+
+@contextmanager
+def _left_out(artists: list[Artist]) -> Iterator[None]:
+    """Have matplotlib make room for these artists but not draw them."""
+    for artist in artists:
+        artist.set_animated(True)
+    try:
+        yield
+    finally:
+        for artist in artists:
+            artist.set_animated(False)

@@ -1,0 +1,87 @@
+"""Tables and source code, for display in a notebook."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from html import escape
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+from IPython.display import Markdown
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text that display as HTML in a notebook and as aligned columns elsewhere."""
+
+    headings: list[str]
+    rows: list[tuple[str, ...]]
+    caption: str = ""
+    highlight: tuple[int, ...] = ()
+
+    def __repr__(self) -> str:
+        lines = [self.headings, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        aligned = ["  ".join(map(str.rjust, line, widths)) for line in lines]
+        return "\n".join([self.caption, *aligned] if self.caption else aligned)
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: Iterable[str], style: str = "") -> str:
+            inner = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
+            return f"<tr{style}>{inner}</tr>"
+
+        marked = ' style="font-weight: bold; background-color: rgba(230, 159, 0, 0.25)"'
+        body = "".join(
+            row("td", cells, marked if number in self.highlight else "")
+            for number, cells in enumerate(self.rows)
+        )
+        caption = f"<caption>{escape(self.caption)}</caption>" if self.caption else ""
+        head = row("th", self.headings)
+        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+def table(
+    columns: Mapping[str, Iterable[Any]],
+    formats: Mapping[str, str] | None = None,
+    *,
+    caption: str = "",
+    highlight: Iterable[int] = (),
+) -> Table:
+    """Make a table from headings and their columns. Put it last in a cell to display it.
+
+    `formats` gives a format such as ".1%" for some headings; `highlight` lists rows to mark.
+
+    >>> table({"genes": [[1, 28], [14, 9]], "chance": [0.25, 0.75]}, {"chance": ".0%"})
+      genes  chance
+    (1, 28)     25%
+    (14, 9)     75%
+    """
+    formats = formats or {}
+    texts = {
+        heading: [_cell(value, formats.get(heading)) for value in column]
+        for heading, column in columns.items()
+    }
+    lengths = {heading: len(column) for heading, column in texts.items()}
+    if len(set(lengths.values())) > 1:
+        raise ValueError(f"The columns must be equally long, but their lengths are {lengths}")
+    rows = list(zip(*texts.values(), strict=True))
+    return Table([str(heading) for heading in texts], rows, caption, tuple(highlight))
+
+
+def _cell(value: Any, spec: str | None) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple) or np.ndim(value):
+        return "(" + ", ".join(_cell(item, spec) for item in value) + ")"
+    if spec is None and isinstance(value, float | np.floating):
+        spec = ",.0f" if abs(value) >= 1000 else ".4g"
+    return format(value, spec or "")
+
+
+def source(*things: Any) -> Markdown:
+    """Show the real source of functions, methods or classes. Put it last in a cell."""
+    code = "\n\n".join(dedent(inspect.getsource(thing)) for thing in things)
+    return Markdown(f"````python\n{code}````")
