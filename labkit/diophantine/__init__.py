@@ -1,0 +1,13 @@
+"""Linear Diophantine equations: read one, decide it exactly, or search it with a GA.
+
+>>> equation = parse("a + 2b + 3c + 4d = 30")
+>>> equation.count_solutions()
+108
+"""
+
+from labkit.diophantine.counting import TooHardError
+from labkit.diophantine.equation import Equation, Solvability
+from labkit.diophantine.manual import VARIANTS, WORKED_EXAMPLE
+from labkit.diophantine.parsing import parse
+
+__all__ = ["VARIANTS", "WORKED_EXAMPLE", "Equation", "Solvability", "TooHardError", "parse"]
