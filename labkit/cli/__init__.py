@@ -1,0 +1,14 @@
+"""The `labkit` command. Each module imports its heavy libraries only when it runs."""
+
+import typer
+
+from labkit.cli import classroom, lab, solve, start
+
+app = typer.Typer(
+    help="A hands-on course on genetic algorithms.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (start.start, solve.solve, lab.new, lab.check, classroom.release, classroom.grade):
+    app.command()(command)

@@ -1,0 +1,80 @@
+"""Calling the fitness function: checking its answer, counting, and remembering the best."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from labkit.ga.arguments import Array
+from labkit.ga.encodings import Encoding
+from labkit.ga.population import merit
+
+Fitness = Callable[[Array], Any]
+
+_HINT = (
+    "It gets all the individuals at once, one a row, so use axis=1. "
+    "If it is written for one individual, pass ga.each(your_function)."
+)
+
+
+class Evaluator:
+    """Scores the chromosomes of the runs that are still going, and keeps each run's best ever."""
+
+    def __init__(self, fitness: Fitness, encoding: Encoding, goal: str, runs: int) -> None:
+        self.function, self.encoding, self.goal = fitness, encoding, goal
+        self.evaluations = 0  # in each run
+        self.best_merit = np.full(runs, -np.inf)
+        self.best = np.zeros((runs, encoding.length), encoding.dtype)
+
+    def __call__(self, chromosomes: Array) -> Array:
+        """The fitness of `chromosomes[run, individual]`."""
+        runs, size, length = chromosomes.shape
+        individuals = self.encoding.decode_rows(chromosomes.reshape(-1, length))
+        individuals.flags.writeable = False  # a fitness function must not edit the population
+        values = self._call(individuals) if self.evaluations else self._first_call(individuals)
+        fitness = values.reshape(runs, size)
+        self._remember_best(chromosomes, merit(fitness, self.goal))
+        self.evaluations += size
+        return fitness
+
+    def keep(self, going: Array) -> None:
+        """Forget the runs that have stopped."""
+        self.best_merit, self.best = self.best_merit[going], self.best[going]
+
+    def _first_call(self, individuals: Array) -> Array:
+        # In a square array, one value a column looks just like one value a row. Halves differ.
+        square = individuals.shape[0] == individuals.shape[1] > 1
+        try:
+            parts = np.array_split(individuals, 2 if square else 1)
+            return np.concatenate([self._call(part) for part in parts])
+        except (TypeError, ValueError, IndexError) as error:
+            if _HINT not in str(error):
+                error.add_note(f"This came from your fitness function. {_HINT}")
+            raise
+
+    def _call(self, individuals: Array) -> Array:
+        answer = self.function(individuals)
+        if answer is None:
+            raise ValueError("The fitness function returned None: is a `return` missing?")
+        values = np.array(answer, dtype=float)  # a copy, in case the function reuses its array
+        if values.shape not in ((len(individuals),), (len(individuals), 1)):
+            raise ValueError(
+                f"The fitness function must return {len(individuals)} values, one for each "
+                f"individual, but it returned shape {values.shape}. {_HINT}"
+            )
+        return values
+
+    def _remember_best(self, chromosomes: Array, merits: Array) -> None:
+        top = np.maximum.reduce(merits, axis=1)  # NaN, if there is one
+        if self.evaluations and np.count_nonzero(top <= self.best_merit) == len(top):
+            return
+        if np.isnan(top).any():
+            culprit = self.encoding.decode(chromosomes[np.isnan(merits)][0])
+            shown = np.array2string(culprit, threshold=20)
+            raise ValueError(
+                f"The fitness function returned NaN or None for {shown}. "
+                "Look for 0/0, or the root or logarithm of a negative number."
+            )
+        (better,) = ((top > self.best_merit) | (self.evaluations == 0)).nonzero()
+        winners = chromosomes[better, merits[better].argmax(axis=1)]
+        self.best[better], self.best_merit[better] = winners, top[better]

@@ -1,0 +1,92 @@
+"""The manual's two meanings of "inversion": rotating a chromosome, and reversing a stretch."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from labkit.ga.arguments import Array, probability
+from labkit.ga.crossover import swap, tails
+from labkit.ga.encodings import Encoding
+from labkit.ga.mutation import Mutation
+from labkit.ga.operators import as_genes
+from labkit.ga.sampling import distinct_below, random_below, random_sites
+
+
+def rotate(chromosomes: ArrayLike, by: ArrayLike) -> Array:
+    """Shift the genes `by` places to the right; those that fall off come back on the left.
+
+    >>> rotate([1, 2, 3, 4, 5], 2).tolist()
+    [4, 5, 1, 2, 3]
+    """
+    genes = as_genes(chromosomes)
+    length = genes.shape[-1]
+    rows = genes.reshape(-1, length)
+    # Write each chromosome twice in a row, and every rotation is a window on it.
+    windows = sliding_window_view(np.concatenate([rows, rows], axis=1), length, axis=1)
+    return windows[np.arange(len(rows)), -np.ravel(by) % length].reshape(genes.shape)
+
+
+def reverse(chromosomes: ArrayLike, start: ArrayLike, stop: ArrayLike) -> Array:
+    """Reverse the order of the genes in the slice `start:stop`.
+
+    >>> reverse([1, 2, 3, 4, 5], 1, 4).tolist()
+    [1, 4, 3, 2, 5]
+    """
+    genes, first, last = as_genes(chromosomes), np.asarray(start), np.asarray(stop)
+    length = genes.shape[-1]
+    if ((first < 0) | (first > last) | (last > length)).any():
+        raise ValueError(f"A stretch needs 0 <= start <= stop <= {length}; got {start}, {stop}.")
+    mirrored = rotate(genes[..., ::-1], first + last)  # the stretch lands on itself, backwards
+    return swap(genes, mirrored, tails(first, length) ^ tails(last, length))[0]
+
+
+@dataclass(frozen=True)
+class _Inversion(Mutation):
+    """A mutation that moves genes about, in each chromosome with chance `rate`."""
+
+    rate: float = 0.1
+
+    def __post_init__(self) -> None:
+        probability("rate", self.rate)
+
+    def check(self, encoding: Encoding) -> None:
+        """A gene may land anywhere, so all places need the same bounds."""
+        if any((bound != bound[0]).any() for bound in encoding.bounds):
+            raise ValueError(
+                f"{type(self).__name__} moves genes to other places, "
+                "so every gene must have the same bounds."
+            )
+
+    @abstractmethod
+    def invert(self, rows: Array, rng: Generator) -> Array:
+        """Invert every row, each in a random way of its own."""
+
+    def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
+        """Copy the chromosomes and invert the chosen ones."""
+        mutants = chromosomes.copy()
+        rows = mutants.reshape(-1, encoding.length)
+        chosen = random_sites(len(rows), self.rate, rng)
+        if encoding.length > 1 and len(chosen):
+            rows[chosen] = self.invert(rows[chosen], rng)
+        return mutants
+
+
+class Rotation(_Inversion):
+    """With chance `rate` for each chromosome, rotate it by a random number of places."""
+
+    def invert(self, rows: Array, rng: Generator) -> Array:
+        """Rotate by anything but a full turn."""
+        return rotate(rows, 1 + random_below(rows.shape[1] - 1, (len(rows),), rng))
+
+
+class Reversal(_Inversion):
+    """With chance `rate` for each chromosome, reverse a random stretch of two or more genes."""
+
+    def invert(self, rows: Array, rng: Generator) -> Array:
+        """Reverse from one random gene to another."""
+        one, other = distinct_below(rows.shape[1], 2, (len(rows),), rng)
+        return reverse(rows, np.minimum(one, other), np.maximum(one, other) + 1)

@@ -1,0 +1,215 @@
+"""Selection: who becomes a parent."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
+from labkit.ga.population import GOALS, merit, row_starts
+from labkit.ga.sampling import random_below
+
+
+def _as_rows(fitness: ArrayLike, goal: str) -> Array:
+    """Fitness as floats, one population a row."""
+    one_of("goal", goal, GOALS)
+    values = np.asarray(fitness, dtype=float)
+    if values.ndim == 0 or values.size == 0 or np.isnan(values).any():
+        raise ValueError("Selection needs a row of fitness values, none of them NaN.")
+    return values.reshape(-1, values.shape[-1])
+
+
+class Selection(ABC):
+    """Chooses parents by their fitness. Call it to get their positions in the population."""
+
+    def __call__(self, fitness: ArrayLike, count: int, rng: Generator, goal: str = "max") -> Array:
+        """The positions of `count` parents, for one population or for each row of `fitness`."""
+        chosen = self.select(_as_rows(fitness, goal), whole_number("count", count, 0), rng, goal)
+        return chosen.reshape(*np.shape(fitness)[:-1], count)
+
+    @abstractmethod
+    def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
+        """The same, for a 2-D array of floats that is known to be valid."""
+
+
+class Wheel(Selection):
+    """Selection that gives each individual a slice of a wheel, and spins it for each parent."""
+
+    @abstractmethod
+    def weights(self, fitness: Array, goal: str) -> Array:
+        """The sizes of the slices, in any unit, for each row of `fitness`."""
+
+    def chances(self, fitness: ArrayLike, goal: str = "max") -> Array:
+        """Each individual's chance of being picked by one spin."""
+        weights = self.weights(_as_rows(fitness, goal), goal)
+        return (weights / weights.sum(axis=1, keepdims=True)).reshape(np.shape(fitness))
+
+    def spin(self, fitness: ArrayLike, spins: ArrayLike, goal: str = "max") -> Array:
+        """Who is picked by the given spins, each from 0 up to but not including 1."""
+        rows, points = _as_rows(fitness, goal), np.asarray(spins, dtype=float)
+        if not ((points >= 0) & (points < 1)).all():
+            raise ValueError("A spin is a number from 0 up to, but not including, 1.")
+        return _land(self.weights(rows, goal), points.reshape(len(rows), -1)).reshape(points.shape)
+
+    def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
+        """Spin `count` times."""
+        return _land(self.weights(fitness, goal), rng.random((len(fitness), count)))
+
+
+def _land(weights: Array, spins: Array) -> Array:
+    """The slices in which the spins stop."""
+    rows, size = weights.shape
+    edges = weights.cumsum(axis=1)
+    edges /= edges[:, -1:]  # the last edge is exactly 1, so no spin can miss the wheel
+    # Lay the wheels end to end, wheel r from r to r + 1, and one search serves them all.
+    wheel = row_starts(rows, 1)
+    slices = (edges + wheel).ravel().searchsorted(spins + wheel, "right")
+    return np.minimum(slices - row_starts(rows, size), size - 1)
+
+
+@dataclass(frozen=True)
+class Roulette(Wheel):
+    """A chance in proportion to fitness or, when the goal is "min", to 1 / fitness.
+
+    If all fitness is zero, all get the same chance. When minimising, those at zero share the
+    whole wheel. Negative fitness is refused.
+
+    >>> Roulette().chances([1, 10, 100], goal="min").round(3).tolist()
+    [0.901, 0.09, 0.009]
+    """
+
+    def weights(self, fitness: Array, goal: str) -> Array:
+        """Fitness relative to the best, which neither overflows nor divides by zero."""
+        lowest = fitness.min(axis=1, keepdims=True)
+        if lowest.min() < 0:
+            raise ValueError(
+                f"Roulette cannot give a slice to negative fitness ({lowest.min():g}). "
+                "Add a constant to the fitness, or use ga.Tournament() or ga.Rank()."
+            )
+        top, bottom = (
+            (fitness, fitness.max(axis=1, keepdims=True)) if goal == "max" else (lowest, fitness)
+        )
+        return np.divide(top, bottom, out=np.ones(fitness.shape), where=top != bottom)
+
+
+def _places(fitness: Array, goal: str) -> tuple[Array, Array]:
+    """For each individual, how many are worse, and how many are worse or equal."""
+    rows, size = fitness.shape
+    scores = merit(fitness, goal)
+    order = (scores.argsort(axis=1) + row_starts(rows, size)).ravel()
+    ranked = scores.take(order)
+    opens_tie = np.append(True, ranked[1:] != ranked[:-1])
+    opens_tie[::size] = True
+    edges = np.append(np.flatnonzero(opens_tie), rows * size)
+    tie = np.empty((rows, size), np.intp)
+    tie.put(order, opens_tie.cumsum())
+    return edges[tie - 1] - row_starts(rows, size), edges[tie] - row_starts(rows, size)
+
+
+@dataclass(frozen=True)
+class Rank(Wheel):
+    """A chance that grows evenly with rank: the best expects `pressure` copies, from 1 to 2.
+
+    >>> Rank(2).chances([5, 1000, 7]).round(2).tolist()
+    [0.0, 0.67, 0.33]
+    """
+
+    pressure: float = 1.8
+
+    def __post_init__(self) -> None:
+        number_between("pressure", self.pressure, 1, 2)
+
+    def weights(self, fitness: Array, goal: str) -> Array:
+        """A straight line from the worst to the best; equals share their ranks."""
+        if fitness.shape[1] == 1:
+            return np.ones(fitness.shape)
+        worse, no_better = _places(fitness, goal)
+        standing = (worse + no_better - 1) / (fitness.shape[1] - 1)  # 0 for the worst, 2 the best
+        return 2 - self.pressure + (self.pressure - 1) * standing
+
+
+@dataclass(frozen=True)
+class Truncation(Wheel):
+    """An equal chance for the best `share` of the population, and none for the rest.
+
+    >>> Truncation(0.5).chances([4, 1, 3, 2]).tolist()
+    [0.5, 0.0, 0.5, 0.0]
+    """
+
+    share: float = 0.5
+
+    def __post_init__(self) -> None:
+        probability("share", self.share)
+
+    def weights(self, fitness: Array, goal: str) -> Array:
+        """1 above the line and 0 below it; equals on the line share the places left."""
+        size = fitness.shape[1]
+        dropped = size - max(1, round(self.share * size))
+        worse, no_better = _places(fitness, goal)
+        return np.clip((no_better - dropped) / (no_better - worse), 0, 1)
+
+
+@dataclass(frozen=True)
+class Tournament(Wheel):
+    """Each parent is the best of `size` individuals drawn at random, with replacement.
+
+    >>> Tournament(2).chances([10, 20]).tolist()
+    [0.25, 0.75]
+    """
+
+    size: int = 2
+
+    def __post_init__(self) -> None:
+        whole_number("size", self.size, 1)
+
+    def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
+        """Hold `count` tournaments side by side."""
+        rows, size = fitness.shape
+        scores, starts = merit(fitness, goal), row_starts(rows, size)
+        winners, *rivals = random_below(size, (int(self.size), rows, count), rng) + starts
+        for rival in rivals:
+            winners = np.where(scores.take(rival) > scores.take(winners), rival, winners)
+        return winners - starts
+
+    def weights(self, fitness: Array, goal: str) -> Array:
+        """The wheel that would pick the same parents just as often."""
+        worse, no_better = _places(fitness, goal)
+        size = fitness.shape[1]
+        wins = (no_better / size) ** self.size - (worse / size) ** self.size
+        return wins / (no_better - worse)
+
+
+@dataclass(frozen=True)
+class Remainder(Selection):
+    """The paper's remainder selection: the good get a sure place, and `rest` fills the others.
+
+    Fitness is scaled to 0..2, by its "max" (2·f / max) or by its "mean" (f / mean, capped at 2).
+    Everyone above 1 is copied once. When minimising, 1 / fitness is scaled.
+    """
+
+    scale: str = "max"
+    rest: Selection = field(default_factory=Roulette)
+
+    def __post_init__(self) -> None:
+        one_of("scale", self.scale, ("max", "mean"))
+        if not isinstance(self.rest, Selection):
+            raise TypeError(f"rest must be a selection such as ga.Roulette(); got {self.rest!r}.")
+
+    def scaled(self, fitness: ArrayLike, goal: str = "max") -> Array:
+        """Fitness on the scale from 0 to 2."""
+        weights = Roulette().weights(_as_rows(fitness, goal), goal)
+        unit = 0.5 if self.scale == "max" else weights.mean(axis=1, keepdims=True)
+        # Rounded, so that the last digit of a sum cannot lift exactly 1 above 1.
+        return np.minimum(weights / unit, 2).round(12).reshape(np.shape(fitness))
+
+    def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
+        """Copy the sure ones, draw the others, and shuffle so that couples are random."""
+        sure = self.scaled(fitness, goal) > 1
+        sure_first = (rng.random(sure.shape) - sure).argsort(axis=1)[:, :count]
+        places = sure_first.shape[1]
+        taken = np.arange(places) < sure.sum(axis=1, keepdims=True)
+        chosen = self.rest.select(fitness, count, rng, goal)
+        chosen[:, :places] = np.where(taken, sure_first, chosen[:, :places])
+        return rng.permuted(chosen, axis=1)
