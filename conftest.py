@@ -2,9 +2,15 @@
 
 import os
 import shutil
+from collections import defaultdict
+from pathlib import Path
 
+import nbformat
 import pytest
+from nbval.plugin import IPyNbCell, IPyNbFile
 
+ROOT = Path(__file__).parent
+AUDITS = ("explorers_respond", "exercises_judge_rightly", "no_figures_pile_up")
 PROGRAM_NAMES = {"chromium": ("chromium", "chromium-browser", "google-chrome")}
 
 
@@ -27,3 +33,19 @@ def pytest_runtest_setup(item):
 def chromium():
     """The path of the Chromium program."""
     return find_program("chromium")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Add the audits to each lesson as further cells, so that it is executed only once."""
+    report = yield
+    if isinstance(collector, IPyNbFile) and collector.path.parent.name == "notebooks":
+        for name in AUDITS:
+            cell = nbformat.v4.new_code_cell(
+                f"import sys; sys.path.append({str(ROOT / 'tests')!r})\n"
+                "from lessons import audit as _audit\n"
+                f"_audit.{name}({str(collector.path)!r}, globals())"
+            )
+            place = {"name": name, "cell_num": len(report.result), "options": defaultdict(bool)}
+            report.result.append(IPyNbCell.from_parent(collector, cell=cell, **place))
+    return report

@@ -4,8 +4,9 @@ The exercises of one lesson live in a module of their own, which loads when you 
 """
 
 from labkit._topics import on_demand
-from labkit.exercises.checking import Exercise, Verdict, call, exercise, expect, require, same
+from labkit.exercises.checking import Exercise, call, exercise, expect, require, same
 from labkit.exercises.quizzes import Question, Quiz, right, wrong
+from labkit.exercises.verdicts import Verdict
 
 __all__ = [
     "Exercise",

@@ -3,54 +3,19 @@
 import traceback
 from collections.abc import Callable, Iterable
 from copy import deepcopy
-from dataclasses import dataclass, field
-from html import escape
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-Status = Literal["right", "wrong", "unanswered"]
-LOOKS = {
-    "right": ("✓", "#009E73"),
-    "wrong": ("✗", "#D55E00"),
-    "unanswered": ("○", "#767676"),
-}
+from labkit.exercises.verdicts import UNANSWERED, Verdict
+from labkit.grading.watchdog import TimeLimit, time_limit
+
+SECONDS_ALLOWED = 5.0  # of processor time, for one whole check
 LONGEST_SHOWN = 400  # characters of one value
 NOT_GIVEN: Any = object()
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    """What a check found. `details` holds the input, what was expected and what came back."""
-
-    status: Status
-    message: str
-    details: dict[str, str] = field(default_factory=dict)
-    hint: str = ""
-
-    def __repr__(self) -> str:
-        lines = [f"{LOOKS[self.status][0]} {self.message}"]
-        lines += [f"{name}: {text}" for name, text in self.details.items()]
-        return "\n".join([*lines, f"Hint: {self.hint}"] if self.hint else lines)
-
-    def _repr_html_(self) -> str:
-        sign, colour = LOOKS[self.status]
-        html = f"<b>{sign}</b> {_prose(self.message)}"
-        if self.details:
-            lines = (
-                f"{name + ':':<10}" + text.replace("\n", "\n" + " " * 10)
-                for name, text in self.details.items()
-            )
-            listing = escape("\n".join(lines))
-            html += f'<pre style="margin: 6px 0">{listing}</pre>'
-        if self.hint:
-            html += f"<div><b>Hint:</b> {_prose(self.hint)}</div>"
-        return f'<div style="padding: 6px 10px; border-left: 4px solid {colour}">{html}</div>'
-
-
-UNANSWERED = Verdict(
-    "unanswered", "Not answered yet. Replace each `...` with your own code and run the cell again."
-)
+ENDLESS = "Your code was still running after several seconds, so the check stopped it."
+ENDLESS_HINT = "Look for a loop whose condition never changes, or that has no limit on its rounds."
 
 
 class _Stop(Exception):
@@ -72,9 +37,12 @@ class Exercise:
         if answer is None or _is_blank(answer):
             return UNANSWERED
         try:
-            praise = self.test(answer)
+            with time_limit(SECONDS_ALLOWED):
+                praise = self.test(answer)
         except _Stop as stop:
             return stop.verdict
+        except TimeLimit:
+            return Verdict("wrong", ENDLESS, hint=ENDLESS_HINT)
         except Exception as error:  # the test met an answer of a kind it cannot work with
             return Verdict(
                 "wrong",
@@ -120,6 +88,8 @@ def call(function: Any, *arguments: Any, keeps_input: bool = False) -> Any:
 
     try:
         result = function(*copies)
+    except TimeLimit:
+        raise stop(ENDLESS, ENDLESS_HINT) from None
     except (Exception, SystemExit) as error:
         if isinstance(error, NotImplementedError) or "ellipsis" in str(error).lower():
             raise _Stop(UNANSWERED) from None
@@ -227,9 +197,3 @@ def _advice(error: BaseException) -> str:
     }
     general = "Try that input in a new cell, and print the values that the failing line uses."
     return next((text for kind, text in causes.items() if isinstance(error, kind)), general)
-
-
-def _prose(text: str) -> str:
-    """Escape `text`, setting what stands between backticks as code."""
-    pieces = escape(text).split("`")
-    return "".join(f"<code>{piece}</code>" if n % 2 else piece for n, piece in enumerate(pieces))

@@ -46,9 +46,10 @@ class Explorer:
         self.panels = plots.panels() if panels is None else panels
         self.caption = ""
         several = isinstance(self.panels, list | tuple)
-        self._frames = Frames((self.panels[0] if several else self.panels).figure)
+        self.figure = (self.panels[0] if several else self.panels).figure
+        self._frames = Frames(self.figure)
         self._seconds = 0.0
-        self._width = round(self._frames.figure.bbox.width)
+        self._width = round(self.figure.bbox.width)
 
         # Without a stated width, the page would stretch the image to fill the cell.
         fit = {"width": f"{self._width}px", "max_width": "100%", "object_fit": "contain"}

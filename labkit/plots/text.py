@@ -2,43 +2,13 @@
 
 import inspect
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from html import escape
 from textwrap import dedent
 from typing import Any
 
 import numpy as np
 from IPython.display import Markdown
 
-
-@dataclass(frozen=True)
-class Table:
-    """Rows of text that display as HTML in a notebook and as aligned columns elsewhere."""
-
-    headings: list[str]
-    rows: list[tuple[str, ...]]
-    caption: str = ""
-    highlight: tuple[int, ...] = ()
-
-    def __repr__(self) -> str:
-        lines = [self.headings, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        aligned = ["  ".join(map(str.rjust, line, widths)) for line in lines]
-        return "\n".join([self.caption, *aligned] if self.caption else aligned)
-
-    def _repr_html_(self) -> str:
-        def row(tag: str, cells: Iterable[str], style: str = "") -> str:
-            inner = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
-            return f"<tr{style}>{inner}</tr>"
-
-        marked = ' style="font-weight: bold; background-color: rgba(230, 159, 0, 0.25)"'
-        body = "".join(
-            row("td", cells, marked if number in self.highlight else "")
-            for number, cells in enumerate(self.rows)
-        )
-        caption = f"<caption>{escape(self.caption)}</caption>" if self.caption else ""
-        head = row("th", self.headings)
-        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
+from labkit._table import Table
 
 
 def table(

@@ -1,0 +1,58 @@
+"""Audits that run in a lesson's own kernel after its last cell. conftest.py adds them."""
+
+import gc
+import sys
+
+from lessons import reading
+
+from labkit.explorers import Explorer
+
+
+def explorers_respond(path, _names):
+    shown = [thing for thing in gc.get_objects() if type(thing) is Explorer]
+    assert len(shown) >= len(reading.stills(path)), "a stored still has no explorer behind it"
+    for explorer in shown:
+        move_every_control(explorer)
+
+
+def move_every_control(explorer):
+    """Try each control's extremes alone, then all the lowest and all the highest together."""
+    start, look = explorer.settings, (explorer.png, explorer.caption)
+    artists = count_artists(explorer)
+    title = explorer.draw.__qualname__
+    for name, control in explorer.controls.items():
+        looks = {look}
+        for value in control.extremes:
+            explorer.set(**{name: value})
+            looks.add((explorer.png, explorer.caption))
+        assert len(looks) > 1, f"{title}: the control {name!r} changes nothing"
+        explorer.set(**{name: start[name]})
+    for end in 0, -1:
+        explorer.set(**{name: control.extremes[end] for name, control in explorer.controls.items()})
+    explorer.set(**start)
+    assert explorer.caption == look[1], f"{title}: the same settings gave another result"
+    assert count_artists(explorer) == artists, f"{title}: something piles up in the figure"
+
+
+def count_artists(explorer):
+    figure = explorer.figure
+    return len(figure.get_children()) + sum(len(ax.get_children()) for ax in figure.axes)
+
+
+def exercises_judge_rightly(path, names):
+    for exercise in reading.exercises(path):
+        for code, status in (exercise.stub, "unanswered"), (exercise.solution, "right"):
+            scope = dict(names)
+            exec(code, scope)
+            verdict = eval(exercise.check, scope)
+            assert verdict.status == status, f"{exercise.name} should be {status}:\n{verdict}"
+        judge = eval(exercise.name, names)
+        verdict = judge.check(judge.mistake)
+        assert verdict.status == "wrong", f"{exercise.name} misses its mistake:\n{verdict}"
+        assert verdict.hint, f"{exercise.name} gives no hint"
+        assert "Error" not in verdict.details, f"{exercise.name}'s mistake only crashes:\n{verdict}"
+
+
+def no_figures_pile_up(_path, _names):
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    assert pyplot is None or not pyplot.get_fignums(), "pyplot still holds open figures"
