@@ -47,8 +47,10 @@ def slider(
     if all(isinstance(number, int | np.integer) for number in (low, high, value, step or 1)):
         widget = widgets.IntSlider(value, low, high, step or 1, **_look(label))
     else:
-        scale = {"min": low, "max": high, "step": step or (high - low) / 100}
-        widget = widgets.FloatSlider(value, **scale, readout_format=".4~g", **_look(label))
+        step = step or (high - low) / 100
+        decimals = len(np.format_float_positional(step, 2, fractional=False).partition(".")[2])
+        widget = widgets.FloatSlider(value, min=low, max=high, step=step, **_look(label))
+        widget.readout_format = f".{decimals}f"
     return Control(label, widget, widget, (low, high))
 
 

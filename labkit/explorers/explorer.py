@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from labkit import plots
 from labkit.explorers.controls import Control
@@ -13,6 +14,13 @@ from labkit.explorers.frames import Frames
 from labkit.plots.figures import picture_bundle
 
 SLOW = 0.3  # after a frame of this many seconds, say that the next is on its way
+
+
+class _Picture(widgets.Image):
+    """An Image has no alt text, so its tooltip names it for screen readers instead."""
+
+    # The browser's side of ipywidgets fails on a tooltip unless there is also a description.
+    description = traitlets.Unicode("").tag(sync=True)
 
 
 class Explorer:
@@ -53,7 +61,7 @@ class Explorer:
 
         # Without a stated width, the page would stretch the image to fill the cell.
         fit = {"width": f"{self._width}px", "max_width": "100%", "object_fit": "contain"}
-        self._image = widgets.Image(format="png", tooltip=alt, layout=fit)
+        self._image = _Picture(format="png", tooltip=alt, layout=fit)
         self._status = widgets.HTML(layout={"max_width": f"{self._width}px"})
         knobs = widgets.Box([control.widget for control in controls.values()])
         knobs.layout = {"flex_flow": "row wrap", "align_items": "flex-start", "max_width": "920px"}

@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 from PIL import Image
+
+SLACK = 7  # pixels by which labels may grow into the padding around a panel
 
 
 class Panel:
@@ -52,6 +55,12 @@ class Panel:
         artists = [*self.added(), *self.titles, *on_top]
         return sorted(artists, key=lambda artist: artist.get_zorder())
 
+    def margin(self) -> float:
+        """Measure the labels of the y axis, in pixels."""
+        shown = self.ax.axison and self.ax.name != "3d"
+        labels = self.ax.yaxis.get_tightbbox() if shown else None
+        return 0.0 if labels is None else labels.width
+
     def scales(self) -> Hashable:
         """Sum up everything that decides how the empty panel looks."""
         ax = self.ax
@@ -77,6 +86,7 @@ class Frames:
         self.panels = [Panel(ax) for ax in figure.axes]
         self._scales: list[Hashable] | None = None
         self._background = None
+        self._margins = np.full(len(self.panels), -np.inf)
 
     def wipe(self) -> None:
         """Remove the last frame."""
@@ -102,19 +112,15 @@ class Frames:
         return png.getvalue()
 
     def _draw_background(self, foreground: list[Artist]) -> None:
+        # The panels are laid out for the first frame, and again only if their labels outgrow it.
+        margins = np.array([panel.margin() for panel in self.panels])
+        if np.any(margins > self._margins + SLACK):
+            self.figure.set_layout_engine("constrained")
+            self._margins = margins
         with _left_out(foreground):
             self.figure.canvas.draw()
-            # The layout is worked out for the first frame, and again only if a label falls off.
-            if self._background is not None and self._is_clipped():
-                self.figure.set_layout_engine("constrained")
-                self.figure.canvas.draw()
         self.figure.set_layout_engine("none")
         self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
-
-    def _is_clipped(self) -> bool:
-        shown = (panel.ax for panel in self.panels if panel.ax.axison and panel.ax.name != "3d")
-        edges = (ax.yaxis.get_tightbbox() for ax in shown)
-        return any(edge is not None and edge.x0 < 0 for edge in edges)
 
 
 @contextmanager

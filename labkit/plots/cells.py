@@ -60,7 +60,8 @@ def chromosomes(
         ax.add_collection(PolyCollection(outlines, facecolors=faces, edgecolors="white"))
     else:  # one image draws far faster than thousands of polygons
         extent = (0.5, length + 0.5, count - 0.5, -0.5)
-        ax.imshow(faces.reshape(count, length, 4), extent=extent, aspect="auto")
+        pixels = np.rint(255 * faces).astype(np.uint8).reshape(count, length, 4)
+        ax.imshow(pixels, extent=extent, aspect="auto")
     if text or (text is None and genes.size <= MOST_CELLS_WITH_TEXT and room.min() >= 7):
         _write(ax, genes, centres, faces, room)
     if highlight is not None:

@@ -22,6 +22,7 @@ def bars(ax, n):
     ax.plot([0, n], [0, n])
     ax.legend(loc="upper left")
     ax.set_title(f"n = {n}")
+    ax.yaxis.set_major_formatter("{x:02.0f}")  # equally wide labels, so the layout stays
 
 
 def steady(ax, n):
@@ -101,7 +102,7 @@ def test_the_audit_catches_a_control_that_changes_nothing():
 
 def test_the_audit_catches_artists_piling_up():
     with pytest.raises(AssertionError, match="piles up"):
-        move_every_control(make(lambda ax, n: ax.figure.text(0.5, 0.5, str(n))))
+        move_every_control(make(lambda ax, n: ax.figure.text(0.5, 0.5, str(n)).get_text()))
 
 
 def test_axes_added_in_every_frame_are_refused():
