@@ -1,0 +1,141 @@
+"""Run many settings, on one core, on all of them or on a cluster."""
+
+import inspect
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from labkit import ga
+from labkit.experiments.comparison import Comparison, check_names
+from labkit.experiments.measures import Runs
+
+Setting = Mapping[str, Any]
+
+
+def compare(
+    settings: Mapping[str, Setting],
+    *,
+    runs: int = 20,
+    seed: int | None = None,
+    workers: int = 1,
+    progress: bool = True,
+    by: str | None = None,
+    reference: str | None = None,
+    **shared: Any,
+) -> Comparison:
+    """Run each named setting `runs` times, and return the `Comparison` of them.
+
+    A setting is a dict of arguments for `ga.evolve_many`, laid over the `shared` ones. The
+    argument `method` puts another function in its place, such as `hill_climb`; a method is given
+    only those shared arguments that it takes. For `by` and `reference`, see `Comparison`.
+
+    Each setting draws its random numbers from `seed` and its own name. So the results do not
+    depend on the other settings, or on `workers`, the number of processes (-1 for one a core).
+    An interrupt keeps the settings that have finished.
+
+    With the `cluster` extra installed, the same call runs on a Dask cluster::
+
+        with distributed.Client(), joblib.parallel_config(backend="dask"):
+            compare(settings, **problem.task, seed=1, workers=-1)
+    """
+    from joblib import Parallel, delayed
+    from tqdm.auto import tqdm
+
+    check_names(settings, by, reference)
+    entropy = np.random.SeedSequence(seed).entropy
+    calls = {
+        name: _call(name, setting, shared, runs=runs, seed=_seed(entropy, name), progress=False)
+        for name, setting in settings.items()
+    }
+    _check_all_used(shared, calls.values())
+
+    results: dict[str, Runs] = {}
+    jobs = (delayed(_run)(name, *call) for name, call in calls.items())
+    bar = tqdm(total=len(calls), unit="setting", delay=2, leave=False, disable=not progress)
+    with bar, suppress(KeyboardInterrupt):
+        for name, finished in zip(
+            calls, Parallel(workers, return_as="generator")(jobs), strict=True
+        ):
+            if any(run.reason == "interrupted" for run in finished):
+                break  # Runs that were cut short would pass for failures.
+            results[name] = finished
+            bar.update()
+    if not results:
+        raise KeyboardInterrupt
+    if len(results) < len(calls):
+        warnings.warn(f"interrupted: kept {len(results)} of {len(calls)} settings", stacklevel=2)
+    return Comparison(results, by, reference if reference in results else None)
+
+
+def grid(**options: Mapping[str, Any] | Iterable[Any]) -> dict[str, dict[str, Any]]:
+    """Return every combination of the options as named settings, ready for `compare`.
+
+    Give each argument a list of values, or a dict of them by the name to show.
+
+    >>> grid(population=[10, 50], elite={"no elite": 0})["population=50, no elite"]
+    {'population': 50, 'elite': 0}
+    """
+    axes = []
+    for argument, values in options.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"{argument} needs a list of values to try, such as [{values!r}]")
+        if isinstance(values, Mapping):
+            axes.append(list(values.items()))
+        else:
+            axes.append([(f"{argument}={value}", value) for value in values])
+    settings = {}
+    for choice in product(*axes):
+        name = ", ".join(str(label) for label, _ in choice)
+        if name in settings:
+            raise ValueError(f"two settings would both be called {name!r}")
+        settings[name] = dict(zip(options, (value for _, value in choice), strict=True))
+    return settings
+
+
+def _seed(entropy: Any, name: str) -> int:
+    sequence = np.random.SeedSequence(entropy, spawn_key=tuple(name.encode("utf-8")))
+    return int(sequence.generate_state(1, np.uint64)[0])
+
+
+def _call(
+    name: str, setting: Setting, shared: Setting, **ours: Any
+) -> tuple[Callable[..., Runs], dict[str, Any]]:
+    """Work out one setting's method and arguments, so that a slip shows before anything runs."""
+    if not isinstance(setting, Mapping):
+        raise TypeError(
+            f"the setting {name!r} must be a dict of arguments, such as "
+            f"dict(selection=ga.Roulette()), not {setting!r}"
+        )
+    own = dict(setting)
+    method = own.pop("method", shared.get("method", ga.evolve_many))
+    # `evolve_many` passes its settings on to `evolve`, which is where they are spelt out.
+    taken = inspect.signature(ga.evolve if method is ga.evolve_many else method).parameters
+    takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
+    known = {*taken, "runs", "seed"}
+    if not takes_all and (unknown := own.keys() - known):
+        raise TypeError(f"the setting {name!r} has an unknown argument, {min(unknown)!r}")
+    offered = {key: value for key, value in (dict(shared) | ours).items() if key != "method"}
+    arguments = {key: value for key, value in offered.items() if takes_all or key in known} | own
+    try:
+        inspect.signature(method).bind(**arguments)
+    except TypeError as error:
+        raise TypeError(f"the setting {name!r} cannot run: {error}") from None
+    return method, arguments
+
+
+def _check_all_used(shared: Setting, calls: Iterable[tuple[object, Setting]]) -> None:
+    unused = set(shared).difference(["method"], *(arguments for _, arguments in calls))
+    if unused:
+        raise TypeError(f"no setting's method takes an argument called {min(unused)!r}")
+
+
+def _run(name: str, method: Callable[..., Runs], arguments: Setting) -> Runs:
+    try:
+        return method(**arguments)
+    except Exception as error:
+        error.add_note(f"This happened in the setting {name!r}.")
+        raise

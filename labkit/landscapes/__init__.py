@@ -1,0 +1,37 @@
+"""Test problems with known optima.
+
+Each is a batch fitness function that carries its encoding, its goal and its best value.
+
+>>> from labkit import ga, landscapes
+>>> problem = landscapes.onemax(20)
+>>> ga.evolve(**problem.task, seed=1).best_fitness == problem.optimum
+True
+"""
+
+from labkit.landscapes.binary import BlockLandscape, needle, onemax, royal_road, trap
+from labkit.landscapes.continuous import (
+    ackley,
+    griewank,
+    michalewicz,
+    rastrigin,
+    rosenbrock,
+    sphere,
+)
+from labkit.landscapes.kauffman import nk
+from labkit.landscapes.landscape import Landscape
+
+__all__ = [
+    "BlockLandscape",
+    "Landscape",
+    "ackley",
+    "griewank",
+    "michalewicz",
+    "needle",
+    "nk",
+    "onemax",
+    "rastrigin",
+    "rosenbrock",
+    "royal_road",
+    "sphere",
+    "trap",
+]
