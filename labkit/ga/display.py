@@ -35,8 +35,8 @@ def _plot(curves: dict[str, list[Array]]) -> str:
             # One line with gaps draws thousands of runs as quickly as one.
             x = np.concatenate([np.append(np.arange(len(curve)), np.nan) for curve in group])
             y = np.concatenate([np.append(curve, np.nan) for curve in group])
-            crowded = {"linewidth": 0.8, "alpha": 0.7} if len(group) > 1 else {}
-            axes.plot(x, y, label=name, marker="o" if len(x) == 2 * len(group) else "", **crowded)
+            width = 0.8 if len(group) > 1 else None
+            axes.plot(x, y, label=name, marker="o" if len(x) == 2 * len(group) else "", lw=width)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         figure.legend(loc="outside upper center", ncols=len(curves))
         png = io.BytesIO()

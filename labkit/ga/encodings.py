@@ -13,6 +13,7 @@ from labkit.ga.bits import as_bits
 from labkit.ga.sampling import Shape, random_bits
 
 LARGEST_INTEGER = 2**62 - 1  # so that the distance between two genes still fits in 64 bits
+LARGEST_REAL = 1e300
 
 
 class Encoding(ABC):
@@ -136,7 +137,7 @@ def read_bounds(low: Any, high: Any, length: int | None) -> tuple[Array, Array]:
         )
     low, high = (np.broadcast_to(row, max(lengths, default=1)) for row in rows)
     for gene, (least, most) in enumerate(zip(low, high, strict=True)):
-        if not np.isfinite(float(most) - float(least)) or least > most:
+        if not -LARGEST_REAL <= least <= most <= LARGEST_REAL:
             raise ValueError(f"Gene {gene} needs finite bounds, low first; got {least}..{most}.")
     return low, high
 

@@ -39,7 +39,7 @@ def reverse(chromosomes: ArrayLike, start: ArrayLike, stop: ArrayLike) -> Array:
     genes, first, last = as_genes(chromosomes), np.asarray(start), np.asarray(stop)
     length = genes.shape[-1]
     if ((first < 0) | (first > last) | (last > length)).any():
-        raise ValueError(f"A stretch needs 0 <= start <= stop <= {length}; got {start}, {stop}.")
+        raise ValueError(f"A stretch needs 0 <= start <= stop <= {length}; got {first}, {last}.")
     mirrored = rotate(genes[..., ::-1], first + last)  # the stretch lands on itself, backwards
     return swap(genes, mirrored, tails(first, length) ^ tails(last, length))[0]
 

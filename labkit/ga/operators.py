@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array
 from labkit.ga.bits import as_bits
-from labkit.ga.encodings import LARGEST_INTEGER, Bits, Encoding, Integers, Reals
+from labkit.ga.encodings import LARGEST_INTEGER, LARGEST_REAL, Bits, Encoding, Integers, Reals
 
 
 def as_genes(chromosomes: ArrayLike, encoding: Encoding | None = None) -> Array:
@@ -25,7 +25,7 @@ def as_genes(chromosomes: ArrayLike, encoding: Encoding | None = None) -> Array:
 class Operator:
     """A crossover or a mutation."""
 
-    suits: ClassVar[type[Encoding]] = Encoding
+    suits: ClassVar[type] = Encoding
 
     def check(self, encoding: Encoding) -> None:
         """Refuse an encoding whose genes this operator would spoil."""
@@ -50,6 +50,6 @@ class Operator:
             elif self.suits is Integers:
                 encoding = Integers(-LARGEST_INTEGER, LARGEST_INTEGER, length)
             else:
-                encoding = Reals(-1e300, 1e300, length)
+                encoding = Reals(-LARGEST_REAL, LARGEST_REAL, length)
         self.check(encoding)
         return encoding

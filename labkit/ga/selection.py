@@ -65,8 +65,8 @@ def _land(weights: Array, spins: Array) -> Array:
     edges /= edges[:, -1:]  # the last edge is exactly 1, so no spin can miss the wheel
     # Lay the wheels end to end, wheel r from r to r + 1, and one search serves them all.
     wheel = row_starts(rows, 1)
-    slices = (edges + wheel).ravel().searchsorted(spins + wheel, "right")
-    return np.minimum(slices - row_starts(rows, size), size - 1)
+    points = np.minimum(spins, 1 - rows * 2.0**-52) + wheel  # never rounded onto the next wheel
+    return (edges + wheel).ravel().searchsorted(points, "right") - row_starts(rows, size)
 
 
 @dataclass(frozen=True)
