@@ -1,0 +1,150 @@
+"""Truth tables and data sets, as people type and save them."""
+
+import csv
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from labkit.ga.arguments import whole_number
+from labkit.perceptron.examples import Examples, truth_table
+
+MOST_CHARACTERS = 5_000_000
+WORDS = {"true": 1, "t": 1, "yes": 1, "false": 0, "f": 0, "no": 0}
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?")
+DIVIDER = re.compile(r"\|\||-{1,3}>|=>|[|│→⇒=:]")
+RULED_LINE = re.compile(r"[-=+|:_─│┼\s]*")
+NO_BRACKETS = str.maketrans("−–()[]{}", "--      ")
+
+
+class Line(NamedTuple):
+    """A line of text, split into `cells`. The last `outputs` of them stand after a divider."""
+
+    number: int
+    cells: list[str]
+    outputs: int | None
+
+
+def read(path: str | Path, outputs: int | None = None) -> Examples:
+    """Read examples from a UTF-8 text or CSV file, in any form that `parse` takes."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            text = file.read(MOST_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise ValueError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    return parse(text, outputs)
+
+
+def parse(text: str, outputs: int | None = None) -> Examples:
+    """Read a table with one example a line, or a bare column of outputs such as "0110".
+
+    Cells are separated by spaces, tabs, commas, semicolons or bars; bits may be run together
+    (`011 0`) or written as true and false. The outputs stand after `|`, `->`, `=` or `:`; with
+    no such divider they are the last `outputs` columns, by default one. Headings, ruled lines,
+    `#` comments and a truth table's row numbers are allowed. The limit is 5 million characters.
+
+    >>> parse('''a b | xor
+    ...          0 1 | 1
+    ...          1 1 | 0''')
+    a b | xor
+    0 1 |   1
+    1 1 |   0
+    """
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(f"A table may have at most {MOST_CHARACTERS:,} characters.")
+    headings, lines = _headings_and_examples(text)
+    if len(lines) == 1 and lines[0].outputs is None:
+        return truth_table(_rows(lines)[0])
+    table = np.array(_rows(lines))
+    names = headings if len(headings) == table.shape[1] else []
+    if outputs is None:
+        outputs = lines[0].outputs or 1
+    if table.shape[1] == 1:
+        return truth_table(table)
+    if whole_number("outputs", outputs, 1) >= table.shape[1]:
+        raise ValueError(f"{outputs} outputs leave no inputs among {table.shape[1]} columns.")
+    start = int(_numbers_its_rows(table[:, :-outputs]))
+    return Examples(table[:, start:-outputs], table[:, -outputs:], names[start:])
+
+
+def _headings_and_examples(text: str) -> tuple[list[str], list[Line]]:
+    """The last line of words above the table, and the table's own lines."""
+    headings: list[str] = []
+    lines: list[Line] = []
+    for number, typed in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
+        typed = typed.translate(NO_BRACKETS).lstrip("\ufeff").strip(" ")
+        if RULED_LINE.fullmatch(typed) or (lines and typed.startswith("#")):
+            continue
+        line = _split(number, re.sub(r"(?<=\s)#.*", "", typed))
+        if lines or not _is_heading(line.cells):
+            lines += [line] if line.cells else []
+        elif line.cells:
+            headings = line.cells
+    if not lines:
+        raise ValueError(
+            "Found no examples. Write one a line, such as `0 1 1 | 0`; "
+            "to read a file, use perceptron.read(path)."
+        )
+    return headings, lines
+
+
+def _is_heading(cells: list[str]) -> bool:
+    """Whether a line is words. One slip in a row of numbers must not make a heading of it."""
+    words = sum(_value(cell) is None for cell in cells)
+    starts_with_word = not cells or _value(cells[0]) is None
+    return starts_with_word and (2 * words >= len(cells) or cells[0].startswith("#"))
+
+
+def _split(number: int, typed: str) -> Line:
+    parts = DIVIDER.split(typed.strip("|│"))
+    groups = [_cells(part) for part in parts]
+    cells = [cell for group in groups for cell in group]
+    return Line(number, cells, len(groups[1]) if len(groups) == 2 and all(groups) else None)
+
+
+def _cells(part: str) -> list[str]:
+    """Split at the strongest separator. Beside a semicolon or a tab, a comma is a decimal one."""
+    part = part.strip()
+    separator = next((mark for mark in ";\t," if mark in part), " ")
+    (row,) = csv.reader([part], delimiter=separator, skipinitialspace=True)
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    while cells and not cells[0]:
+        cells.pop(0)
+    return cells
+
+
+def _value(cell: str) -> float | None:
+    plain = cell.lower().replace(",", ".")
+    return float(plain) if NUMBER.fullmatch(plain) else WORDS.get(plain)
+
+
+def _rows(lines: list[Line]) -> list[list[float]]:
+    """The numbers in each line."""
+    cells = {cell for line in lines for cell in line.cells}
+    run_together = all(set(cell) <= {"0", "1"} for cell in cells)
+    rows: list[list[float]] = []
+    for line in lines:
+        row = []
+        for cell in "".join(line.cells) if run_together else line.cells:
+            if (value := _value(cell)) is None:
+                found = f"{cell[:30]!r} is not a number" if cell else "a cell is empty"
+                raise ValueError(f"Line {line.number}: {found}.")
+            row.append(value)
+        if rows and len(row) != len(rows[0]):
+            raise ValueError(
+                f"Line {line.number} has {len(row)} values, "
+                f"but line {lines[0].number} has {len(rows[0])}."
+            )
+        rows.append(row)
+    return rows
+
+
+def _numbers_its_rows(inputs: np.ndarray) -> bool:
+    """Whether the first column counts 0, 1, 2... or 1, 2, 3... beside columns of bits."""
+    first, rest = inputs[:, 0], inputs[:, 1:]
+    counts = len(first) > 2 and first[0] in (0, 1) and (np.diff(first) == 1).all()
+    return bool(counts and rest.size and np.isin(rest, (0, 1)).all())
