@@ -7,7 +7,21 @@
 
 from labkit.diophantine.counting import TooHardError
 from labkit.diophantine.equation import Equation, Solvability
-from labkit.diophantine.manual import VARIANTS, WORKED_EXAMPLE
+from labkit.diophantine.manual import VARIANTS, WORKED_EXAMPLE, manual_settings
 from labkit.diophantine.parsing import parse
+from labkit.diophantine.search import Outcome, settings, solve
+from labkit.diophantine.trade import Trade
 
-__all__ = ["VARIANTS", "WORKED_EXAMPLE", "Equation", "Solvability", "TooHardError", "parse"]
+__all__ = [
+    "VARIANTS",
+    "WORKED_EXAMPLE",
+    "Equation",
+    "Outcome",
+    "Solvability",
+    "TooHardError",
+    "Trade",
+    "manual_settings",
+    "parse",
+    "settings",
+    "solve",
+]

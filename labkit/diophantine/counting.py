@@ -62,8 +62,10 @@ def can_pay(coins: list[Coin], amount: int) -> bool:
     uncapped = all(cap == amount // value for value, cap in coins)
     if uncapped and amount >= (coins[0].value - 1) * (coins[-1].value - 1):
         return True
-    if len(coins) > 3 and amount * sum(cap.bit_length() for _, cap in coins) <= MAX_BIT_STEPS:
+    if len(coins) > 3 and _bits_are_quick(coins, amount):
         return _can_pay_by_bits(coins, amount)
+    if len(coins) > 3 and _can_pay_evenly(coins, amount):
+        return True
     cases, complete = _cases(coins, amount)
     if any(_count_few(coins[:3], rest) for rest in cases):
         return True
@@ -144,6 +146,23 @@ def _count_by_halving(values: list[int], weights: dict[int, int]) -> int:
     return int(ways.sum())
 
 
+def _can_pay_evenly(coins: list[Coin], amount: int) -> bool:
+    """Look only near the payment that uses the same share of every cap. False proves nothing."""
+    total = sum(value * cap for value, cap in coins)
+    for leeway in (0, 2, 16, 256, 4096):
+        spent = [max(0, min(cap, cap * amount // total) - leeway) for _, cap in coins]
+        pairs = list(zip(coins, spent, strict=True))
+        spare = [Coin(value, min(cap - used, 2 * leeway + 1)) for (value, cap), used in pairs]
+        rest = amount - sum(coin.value * used for coin, used in pairs)
+        if _bits_are_quick(spare, rest) and _can_pay_by_bits(spare, rest):
+            return True
+    return False
+
+
+def _bits_are_quick(coins: list[Coin], amount: int) -> bool:
+    return amount * sum(cap.bit_length() for _, cap in coins) <= MAX_BIT_STEPS
+
+
 def _can_pay_by_bits(coins: list[Coin], amount: int) -> bool:
     """Keep one bit for each sum up to `amount`, set when the sum can be paid."""
     payable, mask = 1, (2 << amount) - 1
@@ -151,7 +170,8 @@ def _can_pay_by_bits(coins: list[Coin], amount: int) -> bool:
         handful = 1
         while cap:  # handfuls of 1, 2, 4, ... coins add up to every count within the cap
             handful = min(handful, cap)
-            payable |= (payable << (value * handful)) & mask
+            if value * handful <= amount:
+                payable |= (payable << (value * handful)) & mask
             cap, handful = cap - handful, 2 * handful
     return bool(payable >> amount)
 

@@ -144,8 +144,8 @@ class Equation:
     def solvability(self) -> Solvability:
         """Decide exactly whether a solution exists within the bounds, and say why.
 
-        This is immediate for up to three unknowns. With more, it raises `TooHardError` in
-        rare cases: coefficients in the millions, and very few solutions if any.
+        This is immediate for up to three unknowns, whatever the numbers. With more unknowns
+        and coefficients in the millions, it may raise `TooHardError` within a few seconds.
 
         >>> Equation([2, 4], 7).solvability().reason
         '2 divides every coefficient, so it divides the left side, but it does not divide 7.'
@@ -181,7 +181,7 @@ class Equation:
         The target may be huge. So may the coefficients of up to three unknowns. With more
         unknowns, either the coefficients must add up to less than about 100,000 or all but
         three unknowns must have at most about 100,000 combinations; past that, it raises
-        `TooHardError` at once.
+        `TooHardError` at once. Each `high` bound that cuts off solutions can halve both limits.
 
         >>> Equation([4, 42, 43, 14], 345670).count_solutions()
         68022544705

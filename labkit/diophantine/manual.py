@@ -1,5 +1,8 @@
-"""The equations of the manual: its worked example and its ten assignment variants."""
+"""What the manual gives: a worked example, ten assignment variants and a method."""
 
+from typing import Any
+
+from labkit import ga
 from labkit.diophantine.equation import Equation
 
 WORKED_EXAMPLE = Equation([1, 2, 3, 4], 30)
@@ -16,3 +19,24 @@ VARIANTS = {
     9: Equation([5, 2, 3, 4], 30),
     10: Equation([4, 42, 43, 14], 345670),
 }
+
+
+def manual_settings(equation: Equation) -> dict[str, Any]:
+    """Return the manual's method as arguments for `ga.evolve`.
+
+    Genes run from 1 to the target, the wheel is weighted by 1 / error, every couple is crossed
+    at one point, and mutation resets a gene. The manual names no mutation rate; 0.1 is ours.
+
+    >>> ga.evolve(**manual_settings(WORKED_EXAMPLE), seed=1).solved
+    True
+    """
+    return {
+        "fitness": equation.error,
+        "encoding": ga.Integers(1, equation.target, length=len(equation.names)),
+        "goal": "min",
+        "target": 0,
+        "population": 50,
+        "selection": ga.Roulette(),
+        "crossover": ga.OnePoint(rate=1),
+        "mutation": ga.Reset(rate=0.1),
+    }
