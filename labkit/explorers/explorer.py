@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import traitlets
+from IPython import get_ipython
 
 from labkit import plots
 from labkit.explorers.controls import Control
@@ -14,6 +15,8 @@ from labkit.explorers.frames import Frames
 from labkit.plots.figures import picture_bundle
 
 SLOW = 0.3  # after a frame of this many seconds, say that the next is on its way
+
+_made_by_cell: dict[str, list[tuple[str, "Explorer"]]] = {}
 
 
 class _Picture(widgets.Image):
@@ -70,6 +73,7 @@ class Explorer:
         self._redraw()
         for control in controls.values():
             control.holder.observe(self._redraw, "value")
+        self._replace_earlier_runs()
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -85,6 +89,24 @@ class Explorer:
         """Move controls as the reader would."""
         for name, value in settings.items():
             self.controls[name].holder.value = value
+
+    def close(self) -> None:
+        """Stop following the controls, and free the figure."""
+        for control in self.controls.values():
+            control.holder.unobserve(self._redraw, "value")
+        self._image.close()
+        self.widget.close()
+        del self.figure, self.panels, self._frames, self.draw  # Jupyter's history still holds us
+
+    def _replace_earlier_runs(self) -> None:
+        """Close what this cell made when it last ran: ipywidgets would keep it for ever."""
+        request = getattr(get_ipython(), "parent_header", {})
+        if cell := request.get("metadata", {}).get("cellId"):
+            run = request["header"]["msg_id"]
+            made = _made_by_cell.setdefault(cell, [])
+            while made and made[0][0] != run:
+                made.pop(0)[1].close()
+            made.append((run, self))
 
     def _redraw(self, _change: object = None) -> None:
         if self._seconds > SLOW:

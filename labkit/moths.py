@@ -1,0 +1,70 @@
+"""The course's first problem: a moth must find its way round two hedges to a lamp.
+
+A chromosome is a flight plan: one heading for each wingbeat, in degrees, with 0 to the right
+and 90 straight up. A moth flies blind, and stops at the first hedge or fence that it meets.
+Places are complex numbers x + yi, in metres, so that a wingbeat is a single addition.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from labkit import ga
+
+WIDTH, HEIGHT = 10.0, 6.0
+START, LAMP = 0.7 + 1.5j, 9.2 + 4.5j
+HEDGES = ((3.0, 3.5, 0.0, 3.2), (6.0, 6.5, 2.6, 6.0))  # left, right, bottom, top
+WINGBEAT = 0.45  # shorter than a hedge is thick, so that no moth jumps through one
+ARRIVED = 0.3  # a moth this near the lamp stays there
+PLANS = ga.Reals(-120, 120, length=40)
+SEED = 2  # of the run that the lesson opens with; it shows the other seeds too
+
+
+def fly(plans: ArrayLike) -> NDArray[np.complex128]:
+    """Follow the flight plans, one a row, and return each moth's place after every wingbeat.
+
+    >>> float(fly([[0] * 40])[0, -1].real)  # straight ahead, as far as the first hedge
+    2.95
+    """
+    beats = WINGBEAT * np.exp(1j * np.radians(plans))
+    places = START + np.cumsum(np.insert(beats, 0, 0, axis=1), axis=1)
+    is_last = abs(places - LAMP) <= ARRIVED
+    is_last[:, :-1] |= _is_blocked(places[:, 1:])
+    is_last[:, -1] = True
+    beat = np.minimum(np.arange(places.shape[1]), is_last.argmax(axis=1, keepdims=True))
+    return np.take_along_axis(places, beat, axis=1)
+
+
+def distance(plans: ArrayLike) -> NDArray[np.float64]:
+    """Measure how far from the lamp each moth ends, in a straight line."""
+    return abs(fly(plans)[:, -1] - LAMP)
+
+
+def arrivals(plans: ArrayLike) -> int:
+    """Count the moths that reach the lamp."""
+    return int(np.count_nonzero(distance(plans) <= ARRIVED))
+
+
+def evolve(
+    generations: int = 60, seed: int = SEED, *, select: bool = True, mutation_rate: float = 0.05
+) -> ga.Result:
+    """Breed 100 moths and record every generation. Unless `select`, parents are drawn by lot."""
+    return ga.evolve(
+        distance,
+        PLANS,
+        goal="min",
+        generations=generations,
+        selection=ga.Tournament(3 if select else 1),
+        crossover=ga.OnePoint(),
+        mutation=ga.Gaussian(mutation_rate, sigma=40),
+        record=True,
+        progress=False,
+        seed=seed,
+    )
+
+
+def _is_blocked(places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+    x, y = places.real, places.imag
+    blocked = (x < 0) | (x > WIDTH) | (y < 0) | (y > HEIGHT)
+    for left, right, bottom, top in HEDGES:
+        blocked |= (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+    return blocked

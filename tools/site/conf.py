@@ -1,0 +1,29 @@
+"""Sphinx's settings for the site. Build it with tools/build_site.py."""
+
+project = html_title = "Genetic algorithms"
+language = "en"
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx-mathjax-offline",  # mathematics with no network
+]
+exclude_patterns = ["tools", "benchmarks"]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4
+
+default_role = "code"
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+autodoc_preserve_defaults = True
+add_module_names = False
+napoleon_use_ivar = True
+
+html_theme = "furo"
+html_static_path = ["site.css"]
+html_css_files = ["site.css"]
+html_show_copyright = False
+html_copy_source = False
