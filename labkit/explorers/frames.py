@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 from PIL import Image
 
@@ -51,9 +52,12 @@ class Panel:
         """List what is drawn anew in every frame, lowest first."""
         if self.ax.name == "3d":  # its parts are sorted by depth, so none can be drawn alone
             return [self.ax]
-        on_top = [self.ax.get_legend()] if self.ax.get_legend() in self.fixed else []
-        artists = [*self.added(), *self.titles, *on_top]
-        return sorted(artists, key=lambda artist: artist.get_zorder())
+        return sorted([*self.added(), *self.titles], key=lambda artist: artist.get_zorder())
+
+    def legends(self) -> list[Legend]:
+        """List the legends that belong to the background."""
+        flat = self.ax.name != "3d"
+        return [child for child in self.fixed if flat and isinstance(child, Legend)]
 
     def margin(self) -> float:
         """Measure the labels of the y axis, in pixels."""
@@ -66,15 +70,7 @@ class Panel:
         ax = self.ax
         if ax.name == "3d":
             return None
-        rulers = [
-            (
-                axis.get_scale(),
-                axis.get_label_text(),
-                tuple(places := axis.get_majorticklocs()),
-                tuple(axis.get_major_formatter().format_ticks(list(places))),
-            )
-            for axis in (ax.xaxis, ax.yaxis)
-        ]
+        rulers = _ruler(ax.xaxis), _ruler(ax.yaxis)
         return ax.axis(), ax.axison, ax.get_aspect(), ax.get_facecolor(), *rulers
 
 
@@ -86,6 +82,7 @@ class Frames:
         self.panels = [Panel(ax) for ax in figure.axes]
         self._scales: list[Hashable] | None = None
         self._background = None
+        self._legends: list[Any] = []
         self._margins = np.full(len(self.panels), -np.inf)
 
     def wipe(self) -> None:
@@ -106,6 +103,8 @@ class Frames:
         canvas.restore_region(self._background)
         for artist in foreground:
             self.figure.draw_artist(artist)
+        for legend in self._legends:  # pasting one back on top is far faster than drawing it
+            canvas.restore_region(legend)
         png = BytesIO()
         picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
         picture.convert("RGB").save(png, "png", compress_level=1)
@@ -120,7 +119,19 @@ class Frames:
         with _left_out(foreground):
             self.figure.canvas.draw()
         self.figure.set_layout_engine("none")
-        self._background = self.figure.canvas.copy_from_bbox(self.figure.bbox)
+        copy = self.figure.canvas.copy_from_bbox
+        self._background = copy(self.figure.bbox)
+        legends = (legend for panel in self.panels for legend in panel.legends())
+        self._legends = [copy(legend.get_window_extent()) for legend in legends]
+
+
+def _ruler(axis: Any) -> Hashable:
+    """Sum up an axis. Automatic ticks are slow to work out, but follow from its limits."""
+    ticks = None
+    if not (axis.isDefault_majloc and axis.isDefault_majfmt and axis.units is None):
+        places = list(axis.get_majorticklocs())
+        ticks = tuple(places), tuple(axis.get_major_formatter().format_ticks(places))
+    return axis.get_scale(), axis.get_label_text(), ticks
 
 
 @contextmanager

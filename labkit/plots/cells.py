@@ -58,10 +58,9 @@ def chromosomes(
 
     if genes.size <= MOST_CELLS_WITH_TEXT:
         ax.add_collection(PolyCollection(outlines, facecolors=faces, edgecolors="white"))
-    else:  # one image draws far faster than thousands of polygons
-        extent = (0.5, length + 0.5, count - 0.5, -0.5)
-        pixels = np.rint(255 * faces).astype(np.uint8).reshape(count, length, 4)
-        ax.imshow(pixels, extent=extent, aspect="auto")
+    else:  # one mesh draws far faster than thousands of polygons
+        edges = np.arange(length + 1) + 0.5, np.arange(count + 1) - 0.5
+        ax.pcolormesh(*edges, faces.reshape(count, length, 4))
     if text or (text is None and genes.size <= MOST_CELLS_WITH_TEXT and room.min() >= 7):
         _write(ax, genes, centres, faces, room)
     if highlight is not None:

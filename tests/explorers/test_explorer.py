@@ -69,6 +69,14 @@ def test_what_was_drawn_beforehand_stays():
     assert line in ax.lines
 
 
+def test_a_legend_made_beforehand_stays_on_top_of_the_data():
+    ax = plots.panels()
+    legend = ax.legend(ax.plot([], []), ["a line"], loc="center")
+    explorer = make(lambda ax, n: ax.imshow([[n]], cmap="gray", vmin=9, vmax=10), ax)
+    left, bottom, right, top = legend.get_window_extent().extents.astype(int)
+    assert pixels(explorer.png)[-top:-bottom, left:right].mean() > 150
+
+
 def test_growing_tick_labels_do_not_push_the_axis_label_off_the_picture():
     def draw(ax, n):
         ax.set(ylabel="Height", yticks=[0, 1], yticklabels=["0", "1" * n])

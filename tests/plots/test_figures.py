@@ -39,7 +39,7 @@ def test_the_page_is_opaque_for_the_dark_theme():
     assert plots.panels().figure.get_facecolor() == (1, 1, 1, 1)
 
 
-@pytest.mark.parametrize("length", [4, 400], ids=["as polygons", "as an image"])
+@pytest.mark.parametrize("length", [4, 400], ids=["as polygons", "as a mesh"])
 def test_ones_are_dark_in_the_colour_of_their_row(length):
     ones_first = np.arange(length) < length // 2
     ax = plots.chromosomes([ones_first] * 2, colours=[colours.MOTHER, colours.FATHER], text=False)
