@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -56,6 +57,10 @@ class Bursts(Mutation):
         since = generation % self.every
         return generation - since if since < self.length else 0
 
+    @cached_property
+    def _burst(self) -> GeneMutation:
+        return replace(self.mutation, rate=self.rate)
+
     def _stalled(self, before: Array, now: Array) -> Array:
         return (now == before) | (abs(now - before) < self.threshold * abs(before))
 
@@ -72,6 +77,5 @@ class Bursts(Mutation):
         mutants = self.mutate(children, rng, encoding)
         if look := self._last_look(history.generation):
             stalled = self._stalled(history.mean(look - self.every), history.mean(look))
-            burst = replace(self.mutation, rate=self.rate)
-            mutants[stalled] = burst.mutate(children[stalled], rng, encoding)
+            mutants[stalled] = self._burst.mutate(children[stalled], rng, encoding)
         return mutants

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
+from labkit.ga.dice import roll
 from labkit.ga.encodings import Encoding, Reals
 from labkit.ga.operators import Operator, as_genes
 from labkit.ga.sampling import Shape, distinct_below, random_bits
@@ -125,22 +126,34 @@ def _join(masks: Array, lengths: tuple[int, ...]) -> Array:
     return joined.compress((np.arange(longest) < np.c_[list(lengths)]).ravel(), axis=-1)
 
 
-class _AtCuts(_Rated):
+class _Trade(_Rated):
+    """Crossover in which the parents trade some of their genes."""
+
+    @abstractmethod
+    def masks(self, shape: Shape, rng: Generator, encoding: Encoding) -> Array:
+        """1 for the genes that are traded; the last axis of `shape` runs along the genes."""
+
+    def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
+        """Draw a mask and trade."""
+        return swap(mothers, fathers, roll(self.masks, mothers.shape, rng, encoding))
+
+
+class _AtCuts(_Trade):
     """Crossover at `points` different cuts, each between two genes."""
 
     points: int
 
-    def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
+    def masks(self, shape: Shape, rng: Generator, encoding: Encoding) -> Array:
         """Draw the cuts; the children change parent at each."""
         lengths = self.stretches(encoding)
         longest = max(lengths)
-        shape = (*mothers.shape[:-1], len(lengths))
+        shape = (*shape[:-1], len(lengths))
         gaps = longest - 1 if min(lengths) == longest else np.array(lengths) - 1
         chosen = rng.random(shape) < self.rate
         # Counted from the end, so that "no cut" is a cut after the last gene.
         cuts = distinct_below(gaps, max(1, min(int(self.points), longest - 1)), shape, rng)
         masks = (tails(gaps + 1 - chosen * (cut + 1), longest) for cut in cuts)
-        return swap(mothers, fathers, _join(reduce(np.bitwise_xor, masks), lengths))
+        return _join(reduce(np.bitwise_xor, masks), lengths)
 
 
 class OnePoint(_AtCuts):
@@ -170,14 +183,12 @@ class KPoint(_AtCuts):
         object.__setattr__(self, "points", whole_number("points", points, 1))
 
 
-class Uniform(_Rated):
+class Uniform(_Trade):
     """With chance `rate`, toss a coin for each gene to see which child gets it."""
 
-    def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
+    def masks(self, shape: Shape, rng: Generator, encoding: Encoding) -> Array:
         """Toss the coins."""
-        mask = random_bits(mothers.shape, rng)
-        mask &= self.crossed(mothers.shape[:-1], rng, encoding)
-        return swap(mothers, fathers, mask)
+        return random_bits(shape, rng) & self.crossed(shape[:-1], rng, encoding)
 
 
 @dataclass(frozen=True)
@@ -195,8 +206,12 @@ class Blend(_Rated):
         super().__post_init__()
         number_between("alpha", self.alpha, 0, 10)
 
+    def _parts(self, shape: Shape, rng: Generator, encoding: Encoding) -> Array:
+        parts = rng.uniform(-self.alpha, 1 + self.alpha, shape)
+        parts *= self.crossed(shape[:-1], rng, encoding)
+        return parts
+
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Move each parent a random part of the way towards the other."""
-        step = rng.uniform(-self.alpha, 1 + self.alpha, mothers.shape) * (fathers - mothers)
-        step *= self.crossed(mothers.shape[:-1], rng, encoding)
-        return encoding.clip(np.stack([mothers + step, fathers - step]))
+        step = roll(self._parts, mothers.shape, rng, encoding) * (fathers - mothers)
+        return encoding.clip(np.array([mothers + step, fathers - step]))

@@ -84,9 +84,13 @@ class Encoding(ABC):
 
     def diversity(self, populations: Array) -> Array:
         """The variance of the genes, relative to a random population: about 1, or 0 for clones."""
-        genes = populations.swapaxes(-1, -2).copy()  # a row a gene, which NumPy sums faster
-        spread = (genes - genes[..., :1]) / self._random_spread[:, None]
-        return spread.var(axis=-1).mean(axis=-1)
+        size = populations.shape[-2]
+        # Measured from the first individual, so that clones come to exactly 0.
+        offsets = (populations - populations[..., :1, :]).astype(float, copy=False)
+        offsets /= self._random_spread
+        mean = np.ones(size) @ offsets / size
+        mean_square = np.einsum("...ij,...ij->...", offsets, offsets) / size
+        return (mean_square - np.vecdot(mean, mean)) / self.length
 
 
 class Bits(Encoding):

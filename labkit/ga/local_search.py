@@ -9,7 +9,7 @@ from numpy.random import Generator
 from labkit.ga.arguments import Array, probability, whole_number
 from labkit.ga.encodings import Encoding
 from labkit.ga.evaluation import Evaluator
-from labkit.ga.mutation import Mutation, default_mutation
+from labkit.ga.mutation import default_mutation
 from labkit.ga.own import as_operator
 from labkit.ga.population import Population, merit
 
@@ -36,13 +36,12 @@ class LocalSearch:
         """How many of a population of `size` learn."""
         return round(self.share * size)
 
-    def move_for(self, encoding: Encoding) -> Mutation:
-        """The mutation that makes one step."""
-        if self.move is None:
-            return replace(default_mutation(encoding), rate=1.0, per="chromosome")
-        move = as_operator("mutation", self.move)
+    def ready_for(self, encoding: Encoding) -> "LocalSearch":
+        """The same search, with its move settled and checked."""
+        one_gene = replace(default_mutation(encoding), rate=1.0, per="chromosome")
+        move = one_gene if self.move is None else as_operator("mutation", self.move)
         move.check(encoding)
-        return move
+        return replace(self, move=move)
 
     def improve(self, children: Population, evaluate: Evaluator, rng: Generator) -> Population:
         """The children after learning."""
@@ -63,9 +62,8 @@ class LocalSearch:
     def _climb(
         self, climbers: Array, fitness: Array, evaluate: Evaluator, rng: Generator
     ) -> Population:
-        move = self.move_for(evaluate.encoding)
         for _ in range(self.steps):
-            tries = move.mutate(climbers, rng, evaluate.encoding)
+            tries = self.move.mutate(climbers, rng, evaluate.encoding)
             tried = evaluate(tries)
             keep = merit(tried, evaluate.goal) >= merit(fitness, evaluate.goal)
             climbers[keep], fitness[keep] = tries[keep], tried[keep]

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from labkit.ga import progress
 from labkit.ga.arguments import Array
+from labkit.ga.dice import Dice
 from labkit.ga.evaluation import Evaluator
 from labkit.ga.history import Recorder
 from labkit.ga.plan import Plan
@@ -19,7 +20,7 @@ class Evolution:
     """Runs in progress. `run` and `step` are the algorithm; the rest is bookkeeping."""
 
     def __init__(self, plan: Plan, rng: Generator) -> None:
-        self.plan, self.rng = plan, rng
+        self.plan, self.rng = plan, Dice(rng)
         self.evaluate = Evaluator(plan.fitness, plan.encoding, plan.goal, plan.runs)
         self.history = Recorder(self.evaluate, np.arange(plan.runs))
         self.stop = StopRules(plan)
@@ -88,6 +89,7 @@ class Evolution:
         self.population = Population(*(array[going] for array in self.population))
         for part in (self.evaluate, self.history, self.stop):
             part.keep(going)
+        self.rng = Dice(self.rng)  # what was drawn ahead was for more runs
 
     def result(self, position: int, reason: str) -> Result:
         """The result of the run at `position` among those still going."""

@@ -1,7 +1,9 @@
 """Mutation: small random changes to single genes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
@@ -9,10 +11,11 @@ from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, number_between, one_of, probability
 from labkit.ga.bits import as_bits
+from labkit.ga.dice import roll
 from labkit.ga.encodings import Bits, Encoding, Integers, Reals
 from labkit.ga.history import Recorder
 from labkit.ga.operators import Operator, as_genes
-from labkit.ga.sampling import random_below, random_sites
+from labkit.ga.sampling import Shape, random_below, random_sites
 
 
 class Mutation(Operator, ABC):
@@ -58,8 +61,12 @@ class GeneMutation(Mutation):
         one_of("per", self.per, ("gene", "segment", "chromosome"))
 
     @abstractmethod
-    def change(self, genes: Array, places: Array, rng: Generator, encoding: Encoding) -> Array:
-        """New values for `genes`, which sit at `places` in the flattened population."""
+    def change(self, genes: Array, /, *luck: Array) -> Array:
+        """New values for the chosen `genes`, given what `luck` returned."""
+
+    def luck(self, places: Array, rng: Generator, encoding: Encoding) -> tuple[Array, ...]:
+        """What `change` needs to know for the gene at each of `places`, besides its value."""
+        return ()
 
     def _hits(self, count: int, each: int, rng: Generator) -> Array:
         rate = 1 / max(each, 4) if self.rate is None else self.rate
@@ -74,12 +81,21 @@ class GeneMutation(Mutation):
         start = chromosome * encoding.length + (lengths.cumsum() - lengths)[segment]
         return start + random_below(lengths[segment], segment.shape, rng)
 
+    def _draw(self, shape: Shape, rng: Generator, encoding: Encoding) -> Iterator[list[Array]]:
+        """The places and their luck, for each of several generations."""
+        times, genes = shape
+        places = self.places(times * genes // encoding.length, rng, encoding)
+        luck = self.luck(places, rng, encoding)
+        edges = places.searchsorted(np.arange(times + 1) * genes).tolist()
+        for time, (start, stop) in enumerate(pairwise(edges)):
+            yield [places[start:stop] - time * genes, *(part[start:stop] for part in luck)]
+
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
         """Copy the chromosomes and change the chosen genes."""
         mutants = chromosomes.copy()
         genes = mutants.ravel()
-        places = self.places(genes.size // encoding.length, rng, encoding)
-        genes[places] = self.change(genes[places], places, rng, encoding)
+        places, *luck = roll(self._draw, genes.shape, rng, encoding)
+        genes[places] = self.change(genes[places], *luck)
         return mutants
 
 
@@ -108,7 +124,7 @@ class BitFlip(GeneMutation):
 
     suits = Bits
 
-    def change(self, genes: Array, places: Array, rng: Generator, encoding: Encoding) -> Array:
+    def change(self, genes: Array, /, *luck: Array) -> Array:
         """Flip."""
         return genes ^ 1
 
@@ -120,9 +136,13 @@ class Reset(GeneMutation):
         """A random value needs a range."""
         return True
 
-    def change(self, genes: Array, places: Array, rng: Generator, encoding: Encoding) -> Array:
-        """Draw afresh."""
-        return encoding.draw(*_bounds_at(places, encoding), genes.shape, rng)
+    def luck(self, places: Array, rng: Generator, encoding: Encoding) -> tuple[Array, ...]:
+        """The new values."""
+        return (encoding.draw(*_bounds_at(places, encoding), places.shape, rng),)
+
+    def change(self, genes: Array, /, *luck: Array) -> Array:
+        """Forget the old values."""
+        return luck[0]
 
 
 @dataclass(frozen=True)
@@ -144,13 +164,17 @@ class Creep(GeneMutation):
         """The longest jump is the gene's range."""
         return self.jump > 0
 
-    def change(self, genes: Array, places: Array, rng: Generator, encoding: Encoding) -> Array:
-        """Step."""
+    def luck(self, places: Array, rng: Generator, encoding: Encoding) -> tuple[Array, ...]:
+        """The steps and the bounds."""
         low, high = _bounds_at(places, encoding)
-        direction, kind, scale = rng.random((3, len(genes)))
+        direction, kind, scale = rng.random((3, len(places)))
         step = ((high - low + 1.0) ** (scale * (kind < self.jump))).astype(np.int64)
-        up, down = np.minimum(step, high - genes), np.minimum(step, genes - low)
-        return genes + np.where(direction < 0.5, up, -down)
+        return np.where(direction < 0.5, step, -step), low, high
+
+    def change(self, genes: Array, /, *luck: Array) -> Array:
+        """Shorten the step first, so that the sum cannot overflow."""
+        step, low, high = luck
+        return genes + np.minimum(np.maximum(step, low - genes), high - genes)
 
 
 @dataclass(frozen=True)
@@ -172,11 +196,16 @@ class Gaussian(GeneMutation):
         """The default sigma comes from the gene's range."""
         return self.sigma is None or super().needs_encoding()
 
-    def change(self, genes: Array, places: Array, rng: Generator, encoding: Encoding) -> Array:
-        """Nudge."""
+    def luck(self, places: Array, rng: Generator, encoding: Encoding) -> tuple[Array, ...]:
+        """The noise and the bounds."""
         low, high = _bounds_at(places, encoding)
         sigma = (high - low) / 10 if self.sigma is None else self.sigma
-        return np.minimum(np.maximum(genes + sigma * rng.standard_normal(len(genes)), low), high)
+        return sigma * rng.standard_normal(len(places)), low, high
+
+    def change(self, genes: Array, /, *luck: Array) -> Array:
+        """Nudge."""
+        noise, low, high = luck
+        return np.minimum(np.maximum(genes + noise, low), high)
 
 
 def default_mutation(encoding: Encoding) -> GeneMutation:

@@ -45,7 +45,8 @@ class Plan:
         self.crossover = _crossover(given["crossover"], encoding)
         self.mutation = _mutation(given["mutation"], encoding)
         self.structure = _part("structure", given["structure"], Structure) or Structure()
-        self.local_search = _part("local_search", given["local_search"], LocalSearch)
+        search = _part("local_search", given["local_search"], LocalSearch)
+        self.local_search = search.ready_for(encoding) if search else None
         selection = Tournament(2) if given["selection"] == "auto" else given["selection"]
         selection = Everyone() if selection is None else as_operator("selection", selection)
         self.survivors = self._survivors(given["survivors"], given["elite"], selection)

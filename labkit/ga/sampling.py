@@ -31,10 +31,16 @@ def random_sites(count: int, rate: float, rng: Generator) -> Array:
         return np.empty(0, np.intp)
     expected = count * rate
     enough = int(expected + 4 * math.sqrt(expected)) + 4
-    sites = rng.geometric(rate, enough).cumsum()
+    sites = _gaps(rate, enough, rng).cumsum() - 1
     while sites[-1] < count:
-        sites = np.concatenate([sites, sites[-1] + rng.geometric(rate, enough).cumsum()])
-    return sites[: sites.searchsorted(count, "right")] - 1
+        sites = np.concatenate([sites, sites[-1] + _gaps(rate, enough, rng).cumsum()])
+    return sites[: sites.searchsorted(count)]
+
+
+def _gaps(rate: float, count: int, rng: Generator) -> Array:
+    """Tosses until the next hit: what `rng.geometric` gives, in half the time."""
+    scale = -1 / math.log1p(-rate) if rate < 1 else 0
+    return (rng.standard_exponential(count) * scale).astype(np.intp) + 1
 
 
 def distinct_below(limit: int | Array, count: int, shape: Shape, rng: Generator) -> list[Array]:
@@ -44,9 +50,9 @@ def distinct_below(limit: int | Array, count: int, shape: Shape, rng: Generator)
     """
     drawn: list[Array] = []
     for spare in reversed(range(count)):
-        top = limit - 1 - spare
-        number = np.where(top < 0, -1, random_below(top + 1, shape, rng))
+        top = np.maximum(limit - 1 - spare, -1)
+        number = np.minimum(random_below(top + 1, shape, rng), top)
         for earlier in drawn:
-            number = np.where((number == earlier) & (top >= 0), top, number)
+            number = np.where(number == earlier, top, number)
         drawn.append(number)
     return drawn

@@ -8,8 +8,9 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
+from labkit.ga.dice import roll
 from labkit.ga.population import GOALS, merit, row_starts
-from labkit.ga.sampling import random_below
+from labkit.ga.sampling import Shape, random_below
 
 
 def _as_rows(fitness: ArrayLike, goal: str) -> Array:
@@ -151,6 +152,11 @@ class Truncation(Wheel):
         return np.clip((no_better - dropped) / (no_better - worse), 0, 1)
 
 
+def _entrants(shape: Shape, rng: Generator, size: int) -> Array:
+    """Random members of each population, counting straight through the populations."""
+    return random_below(size, shape, rng) + row_starts(shape[-2], size)
+
+
 @dataclass(frozen=True)
 class Tournament(Wheel):
     """Each parent is the best of `size` individuals drawn at random, with replacement.
@@ -167,11 +173,13 @@ class Tournament(Wheel):
     def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
         """Hold `count` tournaments side by side."""
         rows, size = fitness.shape
-        scores, starts = merit(fitness, goal), row_starts(rows, size)
-        winners, *rivals = random_below(size, (int(self.size), rows, count), rng) + starts
-        for rival in rivals:
-            winners = np.where(scores.take(rival) > scores.take(winners), rival, winners)
-        return winners - starts
+        entrants = roll(_entrants, (int(self.size), rows, count), rng, size)
+        beats = np.greater if goal == "max" else np.less
+        winners = entrants[0]
+        for number in range(1, len(entrants)):
+            rivals = entrants[number]
+            winners = np.where(beats(fitness.take(rivals), fitness.take(winners)), rivals, winners)
+        return winners - row_starts(rows, size)
 
     def weights(self, fitness: Array, goal: str) -> Array:
         """The wheel that would pick the same parents just as often."""
