@@ -99,10 +99,8 @@ class FixedPoint(Bits):
     def decode_rows(self, rows: Array) -> Array:
         """Split each segment into its sign and its size."""
         numbers = to_numbers(rows, self.segments)
-        sign = 1 - 2 * (numbers >= self._sign_bit).view(np.int8)
-        numbers &= self._sign_bit - 1
-        numbers *= sign
-        return numbers * self.precision
+        sign = 1 - 2 * (numbers >> (self.integer_bits + self.fraction_bits))
+        return sign * (numbers & (self._sign_bit - 1)) * self.precision
 
     def encode(self, values: ArrayLike) -> Array:
         """The chromosomes nearest to `values`, which hold one number a column."""

@@ -15,6 +15,8 @@ from labkit.ga.encodings import Encoding, Reals
 from labkit.ga.operators import Operator, as_genes
 from labkit.ga.sampling import Shape, distinct_below, random_bits
 
+_RAW = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}  # the integer as wide as a gene
+
 
 @lru_cache(maxsize=16)
 def _tail_table(length: int) -> Array:
@@ -33,12 +35,12 @@ def swap(mothers: Array, fathers: Array, mask: Array) -> Array:
     XOR with the parents' difference turns one parent's gene into the other's. It works on the
     raw bits of any number, and is many times faster than `np.where`.
     """
-    raw = f"i{mothers.itemsize}"
+    raw = _RAW[mothers.itemsize]
     first, second = mothers.view(raw), fathers.view(raw)
     children = np.empty((2, *first.shape), raw)
-    difference = np.bitwise_xor(first, second, out=children[1])
-    difference *= mask
-    np.bitwise_xor(first, difference, out=children[0])
+    difference = np.bitwise_xor(first, second, children[1])
+    difference *= mask.astype(raw, copy=False)
+    np.bitwise_xor(first, difference, children[0])
     difference ^= second
     return children.view(mothers.dtype)
 

@@ -123,8 +123,8 @@ class Bits(Encoding):
         size = populations.shape[-2]
         # Counting in the narrowest type that fits is several times faster.
         ones = populations.astype(np.int8, copy=False).view(np.uint8)
-        share = ones.sum(axis=-2, dtype=np.min_scalar_type(size)) / size
-        return 4 * np.vecdot(share, 1 - share) / self.length
+        count = ones.sum(axis=-2, dtype=np.min_scalar_type(size)).astype(float)
+        return np.vecdot(count, size - count) * (4 / size**2 / self.length)
 
 
 def read_bounds(low: Any, high: Any, length: int | None) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Calling the fitness function: checking its answer, counting, and remembering the best."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -23,14 +24,14 @@ class Evaluator:
     def __init__(self, fitness: Fitness, encoding: Encoding, goal: str, runs: int) -> None:
         self.function, self.encoding, self.goal = fitness, encoding, goal
         self.evaluations = 0  # in each run
-        self.best_merit = np.full(runs, -np.inf)
+        self.best_merit = np.full(runs, np.nan)  # until the first evaluation
         self.best = np.zeros((runs, encoding.length), encoding.dtype)
 
     def __call__(self, chromosomes: Array) -> Array:
         """The fitness of `chromosomes[run, individual]`."""
         runs, size, length = chromosomes.shape
         individuals = self.encoding.decode_rows(chromosomes.reshape(-1, length))
-        individuals.flags.writeable = False  # a fitness function must not edit the population
+        individuals.setflags(write=False)  # a fitness function must not edit the population
         values = self._call(individuals) if self.evaluations else self._first_call(individuals)
         fitness = values.reshape(runs, size)
         self._remember_best(chromosomes, merit(fitness, self.goal))
@@ -65,16 +66,14 @@ class Evaluator:
         return values
 
     def _remember_best(self, chromosomes: Array, merits: Array) -> None:
-        top = np.maximum.reduce(merits, axis=1)  # NaN, if there is one
-        if self.evaluations and np.count_nonzero(top <= self.best_merit) == len(top):
-            return
-        if np.isnan(top).any():
-            culprit = self.encoding.decode(chromosomes[np.isnan(merits)][0])
-            shown = np.array2string(culprit, threshold=20)
-            raise ValueError(
-                f"The fitness function returned NaN or None for {shown}. "
-                "Look for 0/0, or the root or logarithm of a negative number."
-            )
-        (better,) = ((top > self.best_merit) | (self.evaluations == 0)).nonzero()
-        winners = chromosomes[better, merits[better].argmax(axis=1)]
-        self.best[better], self.best_merit[better] = winners, top[better]
+        # A NaN wins the maximum and fails every comparison, so it cannot slip past this test.
+        no_better = np.maximum.reduce(merits, axis=1) <= self.best_merit
+        for run in (~no_better).nonzero()[0].tolist():
+            leader = merits[run].argmax()
+            self.best[run], self.best_merit[run] = chromosomes[run, leader], merits[run, leader]
+            if math.isnan(self.best_merit[run]):
+                shown = np.array2string(self.encoding.decode(self.best[run]), threshold=20)
+                raise ValueError(
+                    f"The fitness function returned NaN or None for {shown}. "
+                    "Look for 0/0, or the root or logarithm of a negative number."
+                )

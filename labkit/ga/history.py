@@ -1,5 +1,6 @@
 """What happened in each generation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -98,13 +99,18 @@ class Recorder:
         while end > self._table.shape[2]:
             self._table = np.concatenate([self._table, np.empty_like(self._table)], axis=2)
         stride = -(-chromosomes[0].shape[1] // DIVERSITY_SAMPLE)
-        samples = np.array([population[:, ::stride] for population in chromosomes])
-        scores = np.array(fitness)
+        samples = _stack([population[:, ::stride] for population in chromosomes])
+        scores = _stack(fitness)
         summary = [
             scores.max(axis=2) if goal == "max" else scores.min(axis=2),
             scores.mean(axis=2),
-            merit(np.array(best_merit), goal),
+            merit(_stack(best_merit), goal),
             self.evaluate.encoding.diversity(samples),
         ]
         self._table[:, self.runs, end - len(scores) : end] = np.swapaxes(summary, 1, 2)
         self._waiting.clear()
+
+
+def _stack(arrays: Sequence[Array]) -> Array:
+    """A large population comes alone, and then there is no need to copy it."""
+    return np.array(arrays) if len(arrays) > 1 else arrays[0][None]

@@ -10,6 +10,7 @@ from labkit.ga.arguments import Array
 from labkit.ga.dice import Dice
 from labkit.ga.evaluation import Evaluator
 from labkit.ga.history import Recorder
+from labkit.ga.memory import reuse_freed_memory
 from labkit.ga.plan import Plan
 from labkit.ga.population import Population, merit, pick
 from labkit.ga.result import Result, Results
@@ -20,6 +21,7 @@ class Evolution:
     """Runs in progress. `run` and `step` are the algorithm; the rest is bookkeeping."""
 
     def __init__(self, plan: Plan, rng: Generator) -> None:
+        reuse_freed_memory()
         self.plan, self.rng = plan, Dice(rng)
         self.evaluate = Evaluator(plan.fitness, plan.encoding, plan.goal, plan.runs)
         self.history = Recorder(self.evaluate, np.arange(plan.runs))
@@ -51,8 +53,8 @@ class Evolution:
         couples = plan.structure.couples(
             plan.selection, parents.fitness, rng, plan.goal, self.history.generation
         )
-        mothers, fathers = pick(parents.chromosomes, couples)
-        genes = self.litter(plan.crossover.cross(mothers, fathers, rng, plan.encoding))
+        genes = pick(parents.chromosomes, couples)
+        genes = self.litter(plan.crossover.cross(genes[0], genes[1], rng, plan.encoding))
         genes = plan.mutation.in_run(genes, rng, plan.encoding, self.history)
         children = Population(genes, self.evaluate(genes))
         if plan.local_search:

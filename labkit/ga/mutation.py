@@ -81,14 +81,18 @@ class GeneMutation(Mutation):
         start = chromosome * encoding.length + (lengths.cumsum() - lengths)[segment]
         return start + random_below(lengths[segment], segment.shape, rng)
 
-    def _draw(self, shape: Shape, rng: Generator, encoding: Encoding) -> Iterator[list[Array]]:
+    def _draw(
+        self, shape: Shape, rng: Generator, encoding: Encoding
+    ) -> Iterator[tuple[Array, ...]]:
         """The places and their luck, for each of several generations."""
         times, genes = shape
         places = self.places(times * genes // encoding.length, rng, encoding)
         luck = self.luck(places, rng, encoding)
         edges = places.searchsorted(np.arange(times + 1) * genes).tolist()
-        for time, (start, stop) in enumerate(pairwise(edges)):
-            yield [places[start:stop] - time * genes, *(part[start:stop] for part in luck)]
+        pieces = [slice(*ends) for ends in pairwise(edges)]
+        if times > 1:
+            places %= genes
+        return zip(*([part[piece] for piece in pieces] for part in (places, *luck)), strict=True)
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
         """Copy the chromosomes and change the chosen genes."""

@@ -25,7 +25,7 @@ def merit(fitness: Array, goal: str) -> Array:
 @lru_cache(maxsize=64)
 def row_starts(rows: int, size: int) -> Array:
     """Where each row starts when rows of `size` are laid end to end, as a column."""
-    starts = np.arange(rows)[:, None] * size
+    starts = np.arange(rows)[:, None] * size if rows > 1 else np.array(0)
     starts.flags.writeable = False  # it is cached, and so shared
     return starts
 
