@@ -1,0 +1,39 @@
+"""Everything that the author of a lab needs, in one place."""
+
+from labkit.grading.chance import fits, often_enough, plausible, succeeds
+from labkit.grading.expectations import (
+    Wrong,
+    expect_given_rng,
+    expect_numbers,
+    expect_unchanged,
+    expect_values,
+    same,
+)
+from labkit.grading.labs import Task
+from labkit.grading.plain import RNG, Function
+from labkit.grading.student import Call, Seen, Student, as_numbers, show
+from labkit.grading.variants import Draws
+from labkit.grading.verdicts import Mistake
+
+__all__ = [
+    "RNG",
+    "Call",
+    "Draws",
+    "Function",
+    "Mistake",
+    "Seen",
+    "Student",
+    "Task",
+    "Wrong",
+    "as_numbers",
+    "expect_given_rng",
+    "expect_numbers",
+    "expect_unchanged",
+    "expect_values",
+    "fits",
+    "often_enough",
+    "plausible",
+    "same",
+    "show",
+    "succeeds",
+]

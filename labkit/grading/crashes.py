@@ -1,0 +1,84 @@
+"""Put into words why a call to a student's code did not come back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from labkit.grading.verdicts import Mistake, clip
+
+NOT_ATTEMPTED = "not-attempted"
+#: Mistakes that are too costly to meet twice, so a check that meets one is not repeated.
+FATAL = {"endless-loop", "out-of-memory", "kernel-exit", "asleep"}
+
+_ENDLESS = "Look for a loop whose condition never changes, or a search with no limit."
+#: Kind of error -> label of the mistake, what to show in place of the error, hint.
+_CAUSES = {
+    "TimeLimit": ("endless-loop", "it ran for too long and was stopped", _ENDLESS),
+    "WorkLimit": ("endless-loop", "it did far more work than it should and was stopped", _ENDLESS),
+    "Asleep": (
+        "asleep",
+        "it waited without doing anything and was stopped",
+        "Take out `sleep` and anything else that waits.",
+    ),
+    "MemoryError": (
+        "out-of-memory",
+        "it used too much memory and was stopped",
+        "Look for a list that grows in an endless loop, or an enormous array.",
+    ),
+    "SystemExit": (
+        "kernel-exit",
+        "it called exit()",
+        "`exit()` ends the whole kernel. Use `return` to leave a function.",
+    ),
+    "KernelExit": ("kernel-exit", "", "Take out whatever ends or crashes Python."),
+    "ZeroDivisionError": ("division-by-zero", "", "Which divisor on that line can be 0?"),
+    "RecursionError": ("crash", "", "A function keeps calling itself and never stops."),
+    "IndexError": ("crash", "", "Positions run from 0 to the length minus 1."),
+    "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
+}
+
+
+@dataclass(frozen=True)
+class Crash:
+    """An error in a student's code: its `kind` (the exception's name), text and place."""
+
+    kind: str
+    text: str = ""
+    function: str = ""
+    place: str = ""
+
+    @classmethod
+    def from_reply(cls, error: dict[str, Any]) -> "Crash":
+        """Read what `isolation.describe` wrote."""
+        kind, text = clip(error["kind"], 60), clip(error["text"], 300)
+        if not error["frames"] or kind in ("TimeLimit", "WorkLimit"):
+            return cls(kind, text)  # where a loop happened to be stopped says nothing
+        frame = error["frames"][-1]
+        file = str(frame["file"])
+        cell = f"{file.strip('<>')}, " if file.startswith("<cell ") else ""
+        place = f"{cell}line {frame['line']}: {frame['code']}"
+        return cls(kind, text, clip(frame["function"], 60), clip(place, 200))
+
+    @property
+    def summary(self) -> str:
+        """What happened, in one line."""
+        if self.kind == "KernelExit":
+            return self.text
+        told = _CAUSES.get(self.kind, ("", "", ""))[1]
+        return told or f"{self.kind}: {self.text}".removesuffix(": ")
+
+    def __str__(self) -> str:
+        return f"{self.summary}\nat {self.place}" if self.place else self.summary
+
+    def as_mistake(self, name: str, call: str) -> Mistake:
+        """Explain the crash of a call to, or a reading of, `name`."""
+        if self.kind == "NotImplementedError":
+            return Mistake(NOT_ATTEMPTED, f"Write `{self.function or name}`, then run its cell.")
+        if self.kind == "Undefined":
+            hint = f"`{self.text}` is not defined. Keep that name, and run the cell that holds it."
+            return Mistake("undefined", hint)
+        if self.kind == "TypeError" and not self.place:
+            hint = f"`{name}` must be a function with the parameters that the task gives it."
+            return Mistake("wrong-parameters", hint, call, got=self)
+        fallback = "Run this input in a cell of your own to see the whole error."
+        label, _, hint = _CAUSES.get(self.kind, ("crash", "", fallback))
+        return Mistake(label, hint, call, got=self)

@@ -1,0 +1,72 @@
+"""Decide what students get: a master with its solutions cut out, and a lab's public files.
+
+The wheel's build runs this file on its own, so it imports nothing from labkit.
+"""
+
+import re
+from pathlib import Path
+from typing import Any
+
+#: The first line of a text cell that holds a written answer; the title is its first group.
+ANSWER = re.compile(r"\A\s*\*\*Your answer: *([^\n]+?)\*\*")
+UNANSWERED = "*Double-click here and write your answer in place of this line.*"
+
+_MARKER = re.compile(r"^( *)#+ *(BEGIN|END) SOLUTION *$")
+_ONE_LINE = re.compile(r"^( *[\w, ]+?) *= .*#+ *SOLUTION *$")
+
+
+def public_files(folder: Path) -> list[Path]:
+    """Return the files that a self-check needs. Nothing else in a lab's folder is handed out."""
+    patterns = ("variants.py", "checks*.py", "stand_ins.py", "data/**/*")
+    return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+
+
+def cut_code(source: str, keep_solutions: bool = False) -> str:
+    """Replace each solution with a blank to fill in, or keep it and drop only its markers.
+
+    >>> cut_code("answer = 42  # SOLUTION")
+    'answer = ...'
+    """
+    lines = []
+    inside = False
+    for line in source.split("\n"):
+        if marker := _MARKER.match(line):
+            if inside == (marker[2] == "BEGIN"):
+                raise ValueError(f"{marker[2]} SOLUTION is out of turn")
+            inside = not inside
+            if inside and not keep_solutions:
+                blank = "raise NotImplementedError  # put your code in place of this line"
+                lines.append(marker[1] + (blank if marker[1] else "# Your code goes here."))
+        elif (assignment := _ONE_LINE.match(line)) and not inside:
+            solved = line.rpartition("#")[0].rstrip("# ")
+            lines.append(solved if keep_solutions else f"{assignment[1]} = ...")
+        elif re.search(r"#.*(SOLUTION|(?i:(begin|end)\W*solution))", line):
+            # A mistyped marker would otherwise hand the solution to every student.
+            raise ValueError(f"cannot read the solution marker in {line.strip()!r}")
+        elif keep_solutions or not inside:
+            lines.append(line)
+    if inside:
+        raise ValueError("BEGIN SOLUTION has no END SOLUTION")
+    return "\n".join(lines)
+
+
+def cut(master: dict[str, Any], keep_solutions: bool = False) -> dict[str, Any]:
+    """Return a copy of a master with no outputs and, unless they are kept, no solutions."""
+    cells = []
+    for number, cell in enumerate(master["cells"], 1):
+        source = "".join(cell["source"])
+        cell = cell | {"id": f"cell-{number}", "metadata": dict(cell.get("metadata", {}))}
+        cell["metadata"].pop("execution", None)
+        if cell["cell_type"] == "code":
+            cell |= {"outputs": [], "execution_count": None}
+            try:
+                source = cut_code(source, keep_solutions)
+            except ValueError as error:
+                raise ValueError(f"cell {number}: {error}") from None
+        elif (answer := ANSWER.match(source)) and not keep_solutions:
+            source = f"{answer[0]}\n\n{UNANSWERED}"
+            cell.pop("attachments", None)
+        cells.append(cell | {"source": source})
+    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

@@ -1,0 +1,97 @@
+"""Verdicts as a notebook and a terminal show them."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from labkit.grading.verdicts import Report, Verdict
+
+# A sign and a word go with each colour, and the tints suit light and dark themes alike.
+_LOOKS = {
+    "passed": ("✓", "Passed", "#009e73"),
+    "partial": ("◐", "Partly right", "#e69f00"),
+    "failed": ("✗", "Not right yet", "#d55e00"),
+    "not attempted": ("○", "Not attempted", "#888888"),
+}
+_CELL = "text-align:left;vertical-align:top;padding:2px 14px 2px 0"
+
+
+@dataclass(frozen=True, repr=False)
+class Panel:
+    """Something to display, as text and as HTML."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+
+
+def _box(colour: str, heading: str, body: str) -> str:
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
+        f'background:{colour}1a;padding:8px 12px;margin:2px 0;max-width:60em;line-height:1.5">'
+        f"<b>{html.escape(heading)}</b>{body}</div>"
+    )
+
+
+def _grid(rows: list[list[str]], columns: str) -> str:
+    cells = "".join(f'<div style="{_CELL}">{cell}</div>' for row in rows for cell in row)
+    return f'<div style="display:grid;grid-template-columns:{columns}">{cells}</div>'
+
+
+def _points(item: Verdict | Report) -> str:
+    return f"{item.score:g} of {item.max_score:g} points"
+
+
+def verdict_panel(verdict: Verdict) -> Panel:
+    """Show one verdict with its input, what was expected, what came back and the hint."""
+    sign, word, colour = _LOOKS[verdict.status]
+    heading = f"{sign} {verdict.title}: {word.lower()}, {_points(verdict)}"
+    fixed = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"
+    rows = [
+        [
+            label,
+            _prose(text)
+            if label in ("Hint", "Note")
+            else f'<span style="{fixed};overflow-wrap:anywhere">{html.escape(text)}</span>',
+        ]
+        for label, text in verdict.details
+    ]
+    indent = "\n" + " " * 14
+    lines = [
+        f"    {label + ':':10}" + text.replace("\n", indent) for label, text in verdict.details
+    ]
+    return Panel("\n".join([heading, *lines]), _box(colour, heading, _grid(rows, "auto 1fr")))
+
+
+def summary_panel(report: Report) -> Panel:
+    """Show the score so far, task by task."""
+    heading = f"Score so far: {_points(report)}"
+    rows = [
+        [f"{_LOOKS[task.status][0]} {task.title}", _LOOKS[task.status][1], _points(task)]
+        for task in report.tasks
+    ]
+    colour = _LOOKS["passed" if report.passed else "not attempted"][2]
+    grid = _grid([list(map(html.escape, row)) for row in rows], "auto auto 1fr")
+    return Panel("\n".join([heading, *map(", ".join, rows)]), _box(colour, heading, grid))
+
+
+def notice_panel(heading: str, lines: list[str], good: bool = False) -> Panel:
+    """Show a warning, or a reassurance if it is `good`."""
+    body = "".join(f"<div>{_prose(line)}</div>" for line in lines)
+    colour = _LOOKS["passed" if good else "partial"][2]
+    return Panel("\n".join([heading, *lines]), _box(colour, heading, body))
+
+
+def unanswered_lines(report: Report) -> list[str]:
+    """Remind the student of the written answers that are still empty."""
+    empty = [answer.title for answer in report.answers if not answer.text]
+    return [f"Written answers still empty: {'; '.join(empty)}."] if empty else []

@@ -1,0 +1,100 @@
+"""Plain data: all that ever passes between the checks and a student's code.
+
+A message is one line of JSON. Nothing is unpickled, so a reply cannot run code in the marker.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+
+MAX_MESSAGE_BYTES = 16_000_000
+_MAX_ITEMS = 200_000
+_MAX_DEPTH = 8
+_HUGE = 10**300
+
+
+class _GivenGenerator:
+    def __repr__(self) -> str:
+        return "rng"
+
+
+#: As an argument: the student's function gets a seeded `numpy.random.Generator` here.
+RNG = _GivenGenerator()
+
+
+@dataclass(frozen=True, repr=False)
+class Function:
+    """As an argument: the student's function of this name, or else the lab's stand-in."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Copy a value as numbers, text, lists and dicts; anything else becomes its type's name.
+
+    >>> plain((np.arange(2), np.float64(0.5), iter([])))
+    [[0, 1], 0.5, '<list_iterator>']
+    """
+    kind = type(value)
+    if kind is int:
+        return value if -_HUGE < value < _HUGE else "<a huge number>"
+    if kind is float or kind is bool or value is None:
+        return value
+    if depth < _MAX_DEPTH:
+        if isinstance(value, (list, tuple, range)) and len(value) <= _MAX_ITEMS:
+            return [plain(item, depth + 1) for item in value]
+        if isinstance(value, (np.ndarray, np.generic)) and value.size <= _MAX_ITEMS:
+            simple = value.dtype.kind in "iufb" and value.dtype.itemsize <= 8
+            return value.tolist() if simple else plain(value.tolist(), depth + 1)
+        if isinstance(value, dict) and len(value) <= _MAX_ITEMS:
+            return {str(key): plain(item, depth + 1) for key, item in value.items()}
+    return value[:10_000] if isinstance(value, str) else f"<{kind.__name__}>"
+
+
+def pack(argument: Any) -> Any:
+    """Turn an argument into plain data from which `unpack` rebuilds it."""
+    if argument is RNG:
+        return {"$": "rng"}
+    if isinstance(argument, Function):
+        return {"$": "function", "name": argument.name}
+    if isinstance(argument, np.ndarray):
+        return {"$": "array", "items": argument.tolist(), "dtype": argument.dtype.str}
+    return plain(argument)
+
+
+def unpack(packed: Any, rng: np.random.Generator, find: Callable[[str], Any]) -> Any:
+    """Make a fresh argument from what `pack` gave."""
+    match packed:
+        case {"$": "rng"}:
+            return rng
+        case {"$": "function", "name": name}:
+            return find(name)
+        case {"$": "array", "items": items, "dtype": dtype}:
+            return np.array(items, dtype)
+    return plain(packed)
+
+
+def send(writer: IO[bytes], message: dict[str, Any]) -> None:
+    """Write one message."""
+    writer.write(json.dumps(message, separators=(",", ":")).encode("ascii") + b"\n")
+    writer.flush()
+
+
+def receive(reader: IO[bytes]) -> dict[str, Any]:
+    """Read one message. Raise `EOFError` at the end, `ValueError` for anything malformed."""
+    line = reader.readline(MAX_MESSAGE_BYTES)
+    if not line:
+        raise EOFError
+    try:
+        message = json.loads(line)
+    except RecursionError:
+        message = None
+    if not isinstance(message, dict):
+        raise ValueError("not a message")
+    return message
