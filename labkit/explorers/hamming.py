@@ -71,7 +71,7 @@ def tie() -> Explorer:
     """Show two tied neurons fading together, until rounding makes one of them the winner."""
     last = 400
     ax = plots.panels(size=(7.5, 3.2))
-    first, second = np.flatnonzero(TIED_SCORES == TIED_SCORES.max())
+    first, second = np.flatnonzero(TIED_SCORES.max() == TIED_SCORES)
     looks = {first: (colours.BLUE, "-"), second: (colours.ORANGE, "--")}
     for neuron, (colour, line) in looks.items():
         ax.plot([], [], line, color=colour, label=f"neuron {neuron}")
