@@ -1,0 +1,89 @@
+"""`labkit start`: copy the course to a folder and open it."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labkit import material
+
+FIRST_LESSON = "00-start-here.ipynb"
+
+
+def start(
+    folder: Annotated[Path, typer.Argument(help="Where your copy lives.")] = Path("ga-course"),
+    launch: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
+    browser: Annotated[bool, typer.Option(help="Open JupyterLab's address in a browser.")] = True,
+    port: Annotated[int | None, typer.Option(help="The port for JupyterLab.")] = None,
+) -> None:
+    """Copy the course to FOLDER and open JupyterLab. Files already there are left alone."""
+    files = _course_files()
+    try:
+        added = [name for name, content in files.items() if _add(folder / name, content)]
+    except OSError as error:
+        typer.echo(f"Cannot put the course in {folder}: {error.strerror}.", err=True)
+        raise typer.Exit(2) from None
+    typer.echo(
+        f"The course is in {folder.resolve()}: "
+        f"{len(added)} files added, {len(files) - len(added)} left as they were."
+    )
+    if launch:
+        _trust(files)
+        raise typer.Exit(_run_jupyterlab(folder, browser, port))
+
+
+def _course_files() -> dict[str, bytes]:
+    """The lessons, and the student's copy of each lab's first variant."""
+    from labkit.grading.handout import student_copy
+    from labkit.grading.labs import load_lab
+    from labkit.grading.notebooks import dumps
+
+    files = {path.name: path.read_bytes() for path in material.lessons_folder().glob("*.ipynb")}
+    for lab in map(load_lab, material.lab_names()):
+        notebook = student_copy(lab, lab.variant(number=1))
+        files[f"labs/{lab.name}-variant-1.ipynb"] = dumps(notebook).encode("utf-8")
+    return files
+
+
+def _add(path: Path, content: bytes) -> bool:
+    """Write a file unless there is one already."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _trust(files: dict[str, bytes]) -> None:
+    """Sign our own notebooks, or JupyterLab strips the styles from their stored outputs."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    notary = NotebookNotary()
+    for content in files.values():
+        notary.sign(nbformat.reads(content.decode("utf-8"), as_version=4))
+
+
+def _run_jupyterlab(folder: Path, browser: bool, port: int | None) -> int:
+    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    if not browser:
+        command.append("--no-browser")
+    if port is not None:
+        command.append(f"--port={port}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    # So that notebooks and terminals find this Python and its `labkit`, activated or not.
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    environment = os.environ | {"PATH": path, "JUPYTER_PREFER_ENV_PATH": "1"}
+    server = subprocess.Popen(command, cwd=folder, env=environment)
+    while True:
+        try:
+            return server.wait()
+        except KeyboardInterrupt:
+            continue  # JupyterLab got the Ctrl+C too, and asks before it shuts down
