@@ -43,7 +43,7 @@ def main(arguments: "list[str]") -> "int | str":
         return __doc__
     testing = arguments[0] == "test"
     try:
-        install("[test,lint,site,cluster]" if testing else "")
+        install("[test,lint,cluster]" if testing else "")
     except subprocess.CalledProcessError:
         return "The installation failed; the message above says why."
     if testing:

@@ -10,5 +10,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (start.start, solve.solve, lab.new, lab.check, classroom.release, classroom.grade):
+app.command()(start.start)
+# An equation may begin with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(solve.solve)
+for command in (lab.new, lab.check, classroom.release, classroom.grade):
     app.command()(command)

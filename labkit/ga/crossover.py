@@ -5,7 +5,6 @@ from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache, reduce
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
@@ -20,13 +19,17 @@ _RAW = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}  # the integer as w
 
 @lru_cache(maxsize=16)
 def _tail_table(length: int) -> Array:
-    """Row c marks the genes after cut c. The rows overlap in memory, so the table is tiny."""
-    return sliding_window_view(np.arange(2 * length) >= length, length)[::-1].view(np.int8)
+    """Item c marks the genes after cut c.
+
+    Each item is a window of `length` bytes on one strip 00…011…1, so the table is tiny.
+    """
+    strip = np.arange(2 * length) >= length
+    return np.ndarray(length + 1, f"V{length}", strip, offset=length, strides=(-1,))
 
 
 def tails(cuts: ArrayLike, length: int) -> Array:
     """For each cut, a mask of `length` genes: 0 before the cut and 1 after it."""
-    return _tail_table(length)[np.asarray(cuts)]
+    return _tail_table(length)[np.ravel(cuts)].view(np.int8).reshape(*np.shape(cuts), length)
 
 
 def swap(mothers: Array, fathers: Array, mask: Array) -> Array:

@@ -77,7 +77,9 @@ class GeneMutation(Mutation):
         if self.per == "gene":
             return self._hits(count, encoding.length, rng)
         lengths = np.array(encoding.segments if self.per == "segment" else [encoding.length])
-        chromosome, segment = np.divmod(self._hits(count, len(lengths), rng), len(lengths))
+        hits = self._hits(count, len(lengths), rng)
+        chromosome = hits // len(lengths)
+        segment = hits - chromosome * len(lengths)
         start = chromosome * encoding.length + (lengths.cumsum() - lengths)[segment]
         return start + random_below(lengths[segment], segment.shape, rng)
 

@@ -29,6 +29,8 @@ def random_sites(count: int, rate: float, rng: Generator) -> Array:
     """
     if rate < 1e-15:  # no hit in any array that fits in memory, and the gaps would overflow
         return np.empty(0, np.intp)
+    if rate == 1:
+        return np.arange(count)
     expected = count * rate
     enough = int(expected + 4 * math.sqrt(expected)) + 4
     sites = _gaps(rate, enough, rng).cumsum() - 1
@@ -39,7 +41,7 @@ def random_sites(count: int, rate: float, rng: Generator) -> Array:
 
 def _gaps(rate: float, count: int, rng: Generator) -> Array:
     """Tosses until the next hit: what `rng.geometric` gives, in half the time."""
-    scale = -1 / math.log1p(-rate) if rate < 1 else 0
+    scale = -1 / math.log1p(-rate)
     return (rng.standard_exponential(count) * scale).astype(np.intp) + 1
 
 
