@@ -7,12 +7,13 @@
 
 from labkit.diophantine.counting import TooHardError
 from labkit.diophantine.equation import Equation, Solvability
-from labkit.diophantine.manual import VARIANTS, WORKED_EXAMPLE, manual_settings
+from labkit.diophantine.manual import FIRST_GENERATION, VARIANTS, WORKED_EXAMPLE, manual_settings
 from labkit.diophantine.parsing import parse
 from labkit.diophantine.search import Outcome, settings, solve
 from labkit.diophantine.trade import Trade
 
 __all__ = [
+    "FIRST_GENERATION",
     "VARIANTS",
     "WORKED_EXAMPLE",
     "Equation",

@@ -6,6 +6,7 @@ from labkit import ga
 from labkit.diophantine.equation import Equation
 
 WORKED_EXAMPLE = Equation([1, 2, 3, 4], 30)
+FIRST_GENERATION = ((1, 28, 15, 3), (14, 9, 2, 4), (13, 5, 7, 3), (23, 8, 16, 19), (9, 13, 5, 2))
 
 VARIANTS = {
     1: Equation([1, 2, 3, 4, 7], 39),

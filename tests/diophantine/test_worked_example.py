@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from labkit import ga
-from labkit.diophantine import VARIANTS, WORKED_EXAMPLE, manual_settings
+from labkit.diophantine import FIRST_GENERATION, VARIANTS, WORKED_EXAMPLE, manual_settings
 
-PARENTS = np.array([[1, 28, 15, 3], [14, 9, 2, 4], [13, 5, 7, 3], [23, 8, 16, 19], [9, 13, 5, 2]])
+PARENTS = np.array(FIRST_GENERATION)
 ERRORS = WORKED_EXAMPLE.error(PARENTS)
 
 
