@@ -50,7 +50,7 @@ def public_modules(package: Path) -> list[str]:
 
 
 def section(module: str, rule: str) -> str:
-    return f"{module}\n{rule * len(module)}\n\n.. automodule:: {module}\n   :members:\n\n"
+    return f"{module}\n{rule * len(module)}\n\n.. automodule:: {module}\n\n"
 
 
 def main() -> int:

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-PATIENCE = 180  # seconds; only a broken run waits this long
+PATIENCE = 120  # seconds; only a broken run waits this long
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 

@@ -71,7 +71,7 @@ def test_a_lesson_opens_with_stills_and_its_explorers_come_to_life(lab):
     expect(cell.locator(".jp-OutputArea img")).to_have_count(1)
 
 
-def test_a_slow_explorer_skips_to_the_latest_value_and_shows_its_errors(lab):
+def test_a_slow_explorer_skips_ahead_is_freed_when_run_again_and_shows_errors(lab):
     lab.open("slow.ipynb")
     lab.run_cell(0)
     cell = lab.cell(0)
@@ -86,9 +86,10 @@ def test_a_slow_explorer_skips_to_the_latest_value_and_shows_its_errors(lab):
     expect(status).to_contain_text("50 is frame")
     assert int(status.inner_text().strip(".").split()[-1]) < 25
 
-    handle.press("End")
-    expect(status).to_contain_text("too far")
-
     lab.run_cell(0)
     lab.run_cell(1)
-    expect(lab.cell(1).locator(".jp-OutputArea")).to_have_text("alive: 1\n")
+    assert lab.cell(1).locator(".jp-OutputArea-output").inner_text().strip() == "alive: 1"
+
+    expect(status).to_contain_text("0 is frame 1.")
+    handle.press("End")
+    expect(status).to_contain_text("too far")

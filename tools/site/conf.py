@@ -16,6 +16,7 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 4
 
 default_role = "code"
+autodoc_default_options = {"members": True, "show-inheritance": True}
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 autodoc_preserve_defaults = True
@@ -23,6 +24,7 @@ add_module_names = False
 napoleon_use_ivar = True
 
 html_theme = "furo"
+html_theme_options = {"announcement": "To move the sliders, open the course in JupyterLab."}
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 html_show_copyright = False
