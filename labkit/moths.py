@@ -6,9 +6,10 @@ Places are complex numbers x + yi, in metres, so that a wingbeat is a single add
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from labkit import ga
+from labkit.ga.arguments import Array
 
 WIDTH, HEIGHT = 10.0, 6.0
 START, LAMP = 0.7 + 1.5j, 9.2 + 4.5j
@@ -16,10 +17,11 @@ HEDGES = ((3.0, 3.5, 0.0, 3.2), (6.0, 6.5, 2.6, 6.0))  # left, right, bottom, to
 WINGBEAT = 0.45  # shorter than a hedge is thick, so that no moth jumps through one
 ARRIVED = 0.3  # a moth this near the lamp stays there
 PLANS = ga.Reals(-120, 120, length=40)
+MUTATION_RATE = 0.05
 SEED = 2  # of the run that the lesson opens with; it shows the other seeds too
 
 
-def fly(plans: ArrayLike) -> NDArray[np.complex128]:
+def fly(plans: ArrayLike) -> Array:
     """Follow the flight plans, one a row, and return each moth's place after every wingbeat.
 
     >>> float(fly([[0] * 40])[0, -1].real)  # straight ahead, as far as the first hedge
@@ -34,7 +36,7 @@ def fly(plans: ArrayLike) -> NDArray[np.complex128]:
     return np.take_along_axis(places, beat, axis=1)
 
 
-def distance(plans: ArrayLike) -> NDArray[np.float64]:
+def distance(plans: ArrayLike) -> Array:
     """Measure how far from the lamp each moth ends, in a straight line."""
     return abs(fly(plans)[:, -1] - LAMP)
 
@@ -45,7 +47,11 @@ def arrivals(plans: ArrayLike) -> int:
 
 
 def evolve(
-    generations: int = 60, seed: int = SEED, *, select: bool = True, mutation_rate: float = 0.05
+    generations: int = 60,
+    seed: int = SEED,
+    *,
+    select: bool = True,
+    mutation_rate: float = MUTATION_RATE,
 ) -> ga.Result:
     """Breed 100 moths and record every generation. Unless `select`, parents are drawn by lot."""
     return ga.evolve(
@@ -62,7 +68,15 @@ def evolve(
     )
 
 
-def _is_blocked(places: NDArray[np.complex128]) -> NDArray[np.bool_]:
+def lucky_seeds(*, select: bool = True, mutation_rate: float = MUTATION_RATE) -> list[int]:
+    """List the seeds from 1 to 10 whose last generation brings at least 10 moths to the lamp."""
+    runs = {
+        seed: evolve(seed=seed, select=select, mutation_rate=mutation_rate) for seed in range(1, 11)
+    }
+    return [seed for seed, run in runs.items() if arrivals(run.population) >= 10]
+
+
+def _is_blocked(places: Array) -> Array:
     x, y = places.real, places.imag
     blocked = (x < 0) | (x > WIDTH) | (y < 0) | (y > HEIGHT)
     for left, right, bottom, top in HEDGES:

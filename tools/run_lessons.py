@@ -67,19 +67,28 @@ def stored(output: NotebookNode) -> list[NotebookNode]:
     if WIDGET in data and "explorer" not in output.metadata:
         return []  # a progress bar
     data.pop(WIDGET, None)
-    if "image/png" in data:
-        data["image/png"] = shrink(data["image/png"])
-    if "explorer" in output.get("metadata", {}):
-        return [output, still_note(**output.metadata.explorer)]
-    return [output] if data else []
+    if "image/png" not in data:
+        return [output] if data else []
+    data["image/png"] = shrink(data["image/png"])
+    if "alt" not in output.metadata.get("image/png", {}):
+        return [output]
+    data.pop("text/html", None)  # a second copy of the picture
+    return [output, words_under(output.metadata)]
 
 
-def still_note(settings: list[str], caption: str) -> NotebookNode:
-    """Say under an explorer's still picture what it shows and how to bring it to life."""
-    note = f"A still of an explorer ({'; '.join(settings)}). Run the cell to use its controls."
-    html = f"<p>{escape(caption)}</p>" * bool(caption) + f"<p><i>{escape(note)}</i></p>"
-    data = {"text/html": html, "text/plain": f"{caption}\n{note}".strip()}
-    return nbformat.v4.new_output("display_data", data)
+def words_under(metadata: NotebookNode) -> NotebookNode:
+    """Describe a stored picture, since JupyterLab ignores the alt text of a plain PNG."""
+    html = (
+        '<details class="labkit-description"><summary><small>Picture in words</small></summary>'
+        f"{escape(metadata['image/png'].alt)}</details>"
+    )
+    note = ""
+    if explorer := metadata.get("explorer"):
+        settings = f" ({'; '.join(explorer.settings)})" if explorer.settings else ""
+        note = f"A still of an explorer{settings}. Run the cell to use its controls."
+        html += f"<p>{escape(explorer.caption)}</p><p><i>{escape(note)}</i></p>"
+        note = f"{explorer.caption}\n{note}".strip()
+    return nbformat.v4.new_output("display_data", {"text/html": html, "text/plain": note})
 
 
 def shrink(png: str) -> str:

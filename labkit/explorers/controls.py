@@ -30,10 +30,10 @@ class Control:
     extremes: tuple[Any, ...]
 
     def describe(self) -> str:
-        """Give the label and the setting as the reader sees them."""
+        """Give the label and the setting as the reader sees them, or nothing for a grid."""
         value = getattr(self.holder, "label", self.holder.value)
         if isinstance(value, np.ndarray):
-            return self.label
+            return ""
         if isinstance(value, bool):
             value = "yes" if value else "no"
         return f"{self.label}: {_short(value)}"

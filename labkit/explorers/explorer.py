@@ -132,6 +132,6 @@ class Explorer:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Offer the widget, and a still picture for wherever there is no kernel to drive it."""
         still, metadata = picture_bundle(self.png, self.alt, self._width)
-        settings = [control.describe() for control in self.controls.values()]
+        settings = [words for control in self.controls.values() if (words := control.describe())]
         metadata["explorer"] = {"settings": settings, "caption": self.caption}
         return self.widget._repr_mimebundle_() | still, metadata

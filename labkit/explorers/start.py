@@ -40,7 +40,7 @@ def breeding_rules() -> Explorer:
         alt="After 60 generations the moths fly over the first hedge and under the second to the "
         "lamp. A chart shows their distance from it falling from generation to generation.",
         select=checkbox("Better moths breed more", True),
-        rate=steps("Headings nudged", rates, 0.05),
+        rate=steps("Headings nudged", rates, moths.MUTATION_RATE),
         seed=slider("Seed", 1, 10, moths.SEED),
         generation=play("Generation", GENERATIONS, GENERATIONS, interval=150),
     )
@@ -69,6 +69,7 @@ def _garden_and_chart() -> list[Axes]:
 
 
 def _draw_generation(panels: list[Axes], result: ga.Result, generation: int) -> str:
+    assert result.history.populations is not None  # moths.evolve records them
     plans = result.history.populations[generation]
     start.flights(plans, panels[0])
     start.progress(result, generation, panels[1])

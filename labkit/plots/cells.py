@@ -54,7 +54,7 @@ def chromosomes(
     centres = np.column_stack([column + 1, row])
     outlines = centres[:, None] + CORNERS
     faces = _faces(genes, colours)
-    room = ax.bbox.size * 72 / ax.figure.dpi / (length, count)  # of one cell, in points
+    room = np.array(ax.bbox.size) * 72 / ax.figure.dpi / (length, count)  # of one cell, in points
 
     if genes.size <= MOST_CELLS_WITH_TEXT:
         ax.add_collection(PolyCollection(outlines, facecolors=faces, edgecolors="white"))
@@ -71,7 +71,7 @@ def chromosomes(
             ax.add_collection(frames)
     _cut(ax, cuts, count)
     for number, note in enumerate([] if notes is None else notes):
-        place = {"xy": (1, number), "xycoords": ax.get_yaxis_transform()}
+        place: dict[str, Any] = {"xy": (1, number), "xycoords": ax.get_yaxis_transform()}
         ax.annotate(str(note), xytext=(6, 0), textcoords="offset points", va="center", **place)
 
     ax.set(xlim=(0.5, length + 0.5), ylim=(count - 0.5, -0.5), frame_on=False, xticks=[])

@@ -5,6 +5,7 @@ The figures never pass through pyplot, so none appears unasked and none stays in
 
 from base64 import b64encode
 from collections.abc import Sequence
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -76,5 +77,8 @@ def picture_bundle(png: bytes, alt: str, width: int) -> tuple[dict[str, Any], di
     """Pack a picture and its alternative text as the data and metadata of a notebook output."""
     if not alt.strip():
         raise ValueError("alt is empty: say in a sentence what the picture shows")
-    data = {"image/png": b64encode(png).decode("ascii"), "text/plain": alt}
+    encoded = b64encode(png).decode("ascii")
+    # JupyterLab gives a picture its alt text only when the picture comes as HTML.
+    html = f'<img alt="{escape(alt)}" width="{width}" src="data:image/png;base64,{encoded}">'
+    data = {"image/png": encoded, "text/html": html, "text/plain": alt}
     return data, {"image/png": {"alt": alt, "width": width}}

@@ -1,5 +1,7 @@
 """Pictures for the first lesson: the moths' garden, their progress, and an array's sums."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -16,7 +18,7 @@ def garden(ax: Axes | None = None) -> Axes:
     for left, right, bottom, top in moths.HEDGES:
         ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=colours.GREEN))
     lamp = moths.LAMP
-    glow = {"s": [1500, 700, 200], "alpha": [0.25, 0.5, 1], "linewidths": 0}
+    glow: dict[str, Any] = {"s": [1500, 700, 200], "alpha": [0.25, 0.5, 1], "linewidths": 0}
     ax.scatter([lamp.real] * 3, [lamp.imag] * 3, color=colours.YELLOW, **glow)
     ax.text(lamp.real, lamp.imag + 1.15, "lamp", ha="center")
     ax.set(xlim=(0, moths.WIDTH), ylim=(0, moths.HEIGHT), aspect="equal")
@@ -51,7 +53,7 @@ def progress_axes(generations: int, ax: Axes | None = None) -> Axes:
 def progress(result: ga.Result, generation: int, ax: Axes | None = None) -> Axes:
     """Draw the best and the average distance up to `generation`."""
     ax = progress_axes(result.generations) if ax is None else ax
-    dot = {"marker": "o", "markevery": [-1]}
+    dot: dict[str, Any] = {"marker": "o", "markevery": [-1]}
     ax.plot(result.history.best[: generation + 1], color=colours.BEST, **dot)
     ax.plot(result.history.mean[: generation + 1], "--", color=colours.MEAN, **dot)
     return ax
@@ -62,7 +64,7 @@ def sums(bits: ArrayLike, axis: int, ax: Axes | None = None) -> Axes:
     grid = np.asarray(bits)
     rows, columns = grid.shape
     ax = chromosomes(grid, [f"row {row}" for row in range(rows)], ax=ax)
-    look = {"ha": "center", "va": "center", "weight": "bold", "color": colours.RED}
+    look: dict[str, Any] = {"ha": "center", "va": "center", "weight": "bold", "color": colours.RED}
     for place, total in enumerate(grid.sum(axis=axis)):
         if axis == 0:
             ax.text(place + 1, rows, f"↓\n{total}", **look)

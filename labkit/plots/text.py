@@ -47,7 +47,7 @@ def _cell(value: Any, spec: str | None) -> str:
     if isinstance(value, list | tuple) or np.ndim(value):
         return "(" + ", ".join(_cell(item, spec) for item in value) + ")"
     if spec is None and isinstance(value, float | np.floating):
-        spec = ",.0f" if abs(value) >= 1000 else ".4g"
+        spec = ",.0f" if abs(float(value)) >= 1000 else ".4g"
     return format(value, spec or "")
 
 

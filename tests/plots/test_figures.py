@@ -24,6 +24,7 @@ def test_show_displays_one_picture_with_its_text_and_keeps_no_figure(monkeypatch
     plots.show(both, alt="Two empty panels.")
     ((data, rest),) = shown
     assert "image/png" in data
+    assert data["text/html"].startswith('<img alt="Two empty panels."')
     assert rest["metadata"]["image/png"] == {"alt": "Two empty panels.", "width": 900}
     del both
     gc.collect()
