@@ -1,0 +1,67 @@
+"""Working parts that the checker lends while yours are wrong, and rigged ones that test wiring."""
+
+from typing import Any
+
+import numpy as np
+
+from labkit import hamming
+
+
+def _like(model: Any, result: Any) -> Any:
+    """Answer arrays with an array and lists with a list."""
+    return np.asarray(result) if isinstance(model, np.ndarray) else np.asarray(result).tolist()
+
+
+def to_bipolar(grid: Any) -> Any:
+    return _like(grid, hamming.bipolar(grid).ravel())
+
+
+def first_layer(patterns: Any) -> Any:
+    network = hamming.Network(patterns)
+    return _like(patterns[0], network.weights), network.bias
+
+
+def match_scores(weights: Any, bias: float, x: Any) -> Any:
+    return _like(x, hamming.Network(np.sign(weights)).recall(x).scores.astype(float))
+
+
+def choose_epsilon(m: int) -> float:
+    return hamming.Network(np.ones((m, 1))).epsilon
+
+
+def maxnet_step(outputs: Any, epsilon: float, n: int) -> Any:
+    return _like(outputs, hamming.inhibit(outputs, epsilon))
+
+
+def maxnet(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
+    trace = hamming.compete(scores, epsilon) if epsilon > 0 else np.array([scores, scores])
+    return _like(scores, trace[: max_steps + 1])
+
+
+def recognise(glyphs: Any, grid: Any, limit: int) -> int | str | None:
+    recall = hamming.Network(glyphs, reject_above=limit).recall(grid)
+    return "unknown" if recall.rejected else "tie" if recall.tied else recall.winner
+
+
+def add_noise(grid: Any, flips: int, rng: np.random.Generator) -> Any:
+    return _like(grid, (hamming.corrupt(grid, flips, rng) > 0).astype(int))
+
+
+def accuracy(glyphs: Any, flips: int, copies: int, rng: np.random.Generator) -> float:
+    return float(hamming.noise_trial(hamming.Network(glyphs), [flips], copies, rng).right[0])
+
+
+def shifted_maxnet_array(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
+    return np.roll(maxnet(scores, epsilon, n, max_steps), 1, axis=1)
+
+
+def shifted_maxnet_list(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
+    return shifted_maxnet_array(scores, epsilon, n, max_steps).tolist()
+
+
+def always_first(glyphs: Any, grid: Any, limit: int) -> int:
+    return 0
+
+
+def fragile_accuracy(glyphs: Any, flips: int, copies: int, rng: np.random.Generator) -> float:
+    return [1.0, 0.9, 0.8][flips] if flips < 3 else 0.5
