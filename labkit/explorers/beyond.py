@@ -1,0 +1,207 @@
+"""Explorers for the lesson on learning, islands and grids."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, PowerNorm
+from matplotlib.ticker import NullLocator
+
+from labkit import experiments, ga, landscapes, plots
+from labkit.explorers import Explorer, dropdown, play, slider, steps
+from labkit.plots import colours
+
+LAST_GENERATION = 120
+
+
+def learning() -> Explorer:
+    """Show what selection sees of the same children under Lamarck's rule and under Baldwin's."""
+    problem = landscapes.michalewicz()
+    x = np.linspace(1.35, 1.95, 241)
+    height = problem(x[:, None])
+    children = np.array([10, 50, 100, 143, 168, 208])  # Places along x.
+    # One step of learning goes to the best of a place and its two neighbours.
+    around = np.clip(np.arange(len(x))[:, None] + (-1, 0, 1), 0, len(x) - 1)
+    uphill = around[np.arange(len(x)), height[around].argmax(axis=1)]
+
+    panels = plots.panels(2, sharey=True)
+    for ax, title in zip(panels, ("Lamarck: genes follow", "Baldwin: genes stay"), strict=True):
+        plots.encodings.curve(problem, (x[0], x[-1]), ax).set(title=title, ylim=(-1.9, 3.1))
+        ax.plot(x[children], height[children], "o", color=colours.INK, mfc="white", label="born")
+        ax.plot([], [], "o", color=colours.BLUE, label="as selection sees it")
+        ax.legend(loc="lower center", ncols=2)
+
+    def draw(panels: list[Axes], effort: int) -> str:
+        reached = np.arange(len(x))
+        for _ in range(effort):
+            reached = uphill[reached]
+        learnt = reached[children]
+        panels[1].plot(x, height[reached], color=colours.BLUE, linewidth=1.2, linestyle="--")
+        for ax, genes in zip(panels, (learnt, children), strict=True):
+            moves = [x[children], x[genes]], [height[children], height[learnt]]
+            ax.plot(*moves, color=colours.SKY, linewidth=1)
+            ax.plot(x[genes], height[learnt], "o", color=colours.BLUE, markersize=7)
+        return (
+            f"Mean fitness is {height[children].mean():.2f} at birth and "
+            f"{height[learnt].mean():.2f} after learning, under both rules."
+        )
+
+    return Explorer(
+        draw,
+        panels,
+        alt="Six children on three hills. Under Lamarck they move uphill. Under Baldwin they "
+        "keep their x and rise straight up, onto a curve whose peaks are broad and flat.",
+        effort=slider("Steps of learning", 0, 40, 20),
+    )
+
+
+def price() -> Explorer:
+    """Show the same runs of a learning GA by generations and by evaluations."""
+    problem = landscapes.rastrigin(10, shift=1)
+
+    @cache
+    def run(share: float, inherit: bool) -> ga.Results:
+        return ga.evolve_many(
+            **problem.task | {"target": None},
+            population=30,
+            max_evaluations=20_000,
+            elite=1,
+            crossover=ga.Uniform(),
+            mutation=ga.Gaussian(0.1, sigma=1.0),
+            local_search=ga.LocalSearch(share, 5, inherit, ga.Gaussian(1, 0.02, per="chromosome")),
+            runs=9,
+            seed=1,
+            progress=False,
+        )
+
+    def curves(panels: list[Axes], runs: ga.Results, **look: Any) -> float:
+        for ax, by in zip(panels, ("generations", "evaluations"), strict=True):
+            x, _, middle, _ = experiments.median_curve(runs, by=by)
+            ax.plot(x, middle, **look)
+        return middle[-1]
+
+    panels = plots.panels(2, sharey=True)
+    panels[0].set(xlabel="generations", xlim=(0, 110), ylim=(3e-4, 300), yscale="log")
+    panels[0].set_ylabel("best fitness (lower is better)")
+    panels[0].yaxis.set_minor_locator(NullLocator())
+    panels[1].set(xlabel="evaluations", xlim=(0, 20_000), xticks=range(0, 20_001, 5000))
+    plain = curves(panels, run(0, True), color=colours.BASELINE, linestyle="--", label="Darwin")
+    panels[0].plot([], [], color=colours.BLUE, label="with learning")
+    panels[0].legend(loc="lower left")
+
+    def draw(panels: list[Axes], share: float, inherit: bool) -> str:
+        runs = run(share, inherit)
+        end = curves(panels, runs, color=colours.BLUE)
+        return (
+            f"The budget buys {runs[0].generations} generations. The median of 9 runs ends at "
+            f"{end:.2g} with learning and at {plain:.2g} without."
+        )
+
+    return Explorer(
+        draw,
+        panels,
+        alt="The same runs drawn twice. By generations, Lamarckian learning for every child is "
+        "ahead of plain evolution. By evaluations it is behind.",
+        share=steps("Share who learn", [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1], 1),
+        inherit=dropdown("Rule", {"Lamarck": True, "Baldwin": False}),
+    )
+
+
+def islands() -> Explorer:
+    """Show eight islands settling on peaks of their own, and migrants mixing them."""
+    problem = landscapes.nk(60, k=4)
+    count, size = 8, 18
+    genes, curves = plots.panels(2, size=(9, 4.2))
+    genes.set(xlabel="gene", ylabel="island", xlim=(0, 60), ylim=(count + 0.5, 0.5))
+    genes.grid(False)
+    curves.set(xlabel="generation", ylabel="best fitness on each island")
+    curves.set(xlim=(0, LAST_GENERATION), ylim=(0.55, 0.81))
+    curves.axhline(problem.optimum, color=colours.INK, linewidth=0.8, ls=":", label="optimum")
+    curves.legend(loc="lower right")
+    shades = ListedColormap([colours.tint(colours.BLUE, 0.18), colours.BLUE])
+
+    @cache
+    def run(every: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        return _recorded(problem, count * size, ga.Islands(count, every), seed)
+
+    def draw(panels: list[Axes], every: int, seed: int, generation: int) -> str:
+        populations, fitness = run(every, seed)
+        extent = (0, 60, count + 0.5, 0.5)
+        panels[0].imshow(populations[generation], shades, aspect="auto", extent=extent)
+        panels[0].hlines(np.arange(1.5, count), 0, 60, color="white", linewidth=3)
+        best = fitness[: generation + 1].reshape(-1, count, size).max(axis=2)
+        panels[1].plot(best, color=colours.BEST, linewidth=1)
+        return _caption(populations[generation], fitness[generation])
+
+    often = {f"every {every} generations": every for every in (2, 5, 10, 20, 40)}
+    return Explorer(
+        draw,
+        [genes, curves],
+        alt="Eight isolated islands. Each has settled on a pattern of bits of its own, and their "
+        "fitness curves have levelled off at different heights, all below the optimum.",
+        every=dropdown("Migration", {"never": LAST_GENERATION + 1, "always": 1, **often}),
+        seed=slider("Seed", 1, 8),
+        generation=play("Generation", LAST_GENERATION, 80),
+    )
+
+
+def diffusion() -> Explorer:
+    """Show a well-mixed population beside one that mates only with its neighbours."""
+    problem = landscapes.nk(60, k=4)
+    side = 20
+    scale = ScalarMappable(PowerNorm(4, 0.55, problem.optimum))
+    panels = plots.panels(2, size=(8, 3.8))
+    for ax, title in zip(panels, ("Anyone may mate", "Only neighbours mate"), strict=True):
+        ax.set(title=title, xlabel="column", ylabel="row", xlim=(0, side), ylim=(side, 0))
+        ax.set(xticks=[0, 10, 20], yticks=[0, 10, 20], aspect="equal")
+        ax.grid(False)
+    panels[0].figure.colorbar(scale, ax=panels, label="fitness", ticks=[0.55, 0.7, 0.75, 0.78])
+    # The well-mixed population is stored best first, which on a grid would look like geography.
+    seats = np.random.default_rng(1).permutation(side * side), np.arange(side * side)
+
+    @cache
+    def run(seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        return [_recorded(problem, side * side, layout, seed) for layout in (None, ga.Grid())]
+
+    def draw(panels: list[Axes], seed: int, generation: int) -> str:
+        runs = run(seed)
+        for ax, (_, fitness), order in zip(panels, runs, seats, strict=True):
+            cells = fitness[generation, order].reshape(side, side)
+            ax.imshow(cells, norm=scale.norm, extent=(0, side, side, 0))
+        left, right = (_caption(genes[generation], scores[generation]) for genes, scores in runs)
+        return f"Left: {left} Right: {right}"
+
+    return Explorer(
+        draw,
+        panels,
+        alt="Two populations laid out on grids and coloured by fitness. The well-mixed one is "
+        "almost one colour. The one in which only neighbours mate is a patchwork.",
+        seed=slider("Seed", 1, 8),
+        generation=play("Generation", LAST_GENERATION, 60),
+    )
+
+
+def _recorded(
+    problem: landscapes.Landscape, size: int, structure: ga.Islands | ga.Grid | None, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run once, and return every generation's chromosomes and their fitness."""
+    history = ga.evolve(
+        problem,
+        problem.encoding,
+        population=size,
+        generations=LAST_GENERATION,
+        crossover=ga.TwoPoint(),
+        survivors="best",
+        structure=structure,
+        record=True,
+        seed=seed,
+        progress=False,
+    ).history
+    return np.asarray(history.populations), np.asarray(history.fitness)
+
+
+def _caption(population: np.ndarray, fitness: np.ndarray) -> str:
+    different = len({chromosome.tobytes() for chromosome in population})
+    return f"Best fitness {fitness.max():.3f}; different chromosomes: {different}."
