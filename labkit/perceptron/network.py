@@ -67,17 +67,17 @@ class Network:
         NumPy is quick along the last axis of an array, so the longest axis goes there.
         """
         first, *later = self._split(weights)
-        with_bias = np.ones((len(inputs), self.sizes[0] + 1), weights.dtype)
+        with_bias = np.ones((len(inputs), self.sizes[0] + 1))
         with_bias[:, :-1] = inputs  # a bias is the weight of an input that is always 1
         fired = [with_bias @ first > 0]
         for layer in later:
-            sums = np.einsum("nip,iep->nep", layer[:, :-1], fired[-1].astype(weights.dtype))
+            sums = np.einsum("nip,iep->nep", layer[:, :-1], fired[-1].astype(float))
             fired.append(sums > -layer[:, -1:])
         return fired
 
     def _split(self, weights: Array) -> Iterator[Array]:
         """Each layer as `[neuron, weight, network]`."""
-        rest = np.ascontiguousarray(weights.T)
+        rest = np.ascontiguousarray(weights.T, dtype=float)
         for neurons, each in self._shapes:
             yield rest[: neurons * each].reshape(neurons, each, len(weights))
             rest = rest[neurons * each :]

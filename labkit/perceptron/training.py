@@ -63,7 +63,7 @@ class Problem:
         return self.score(rows.reshape(-1, rows.shape[-1])).reshape(rows.shape[:-1])[()]
 
     def score(self, weights: Array) -> Array:
-        """The same, for a 2-D array of floats that is known to be valid."""
+        """The same, for a 2-D array that is known to be valid."""
         right = np.empty(len(weights), np.min_scalar_type(self._wanted.size))
         for start in range(0, len(weights), self._at_once):
             part = slice(start, start + self._at_once)
