@@ -81,7 +81,7 @@ class _Climbing(Evolution):
 
     def __init__(self, plan: Plan, rng: Generator, move: Any, restart_after: float) -> None:
         super().__init__(plan, rng)
-        self.move = ga.LocalSearch(move=move).move_for(plan.encoding)
+        self.move = ga.LocalSearch(move=move).ready_for(plan.encoding).move
         self.restart_after = restart_after
         self.idle = np.zeros((plan.runs, 1), int)  # Tries since each run's last gain.
 
@@ -92,7 +92,7 @@ class _Climbing(Evolution):
         restart = idle >= self.restart_after
 
         tries = self.move.mutate(climbers, self.rng, encoding)
-        if count := np.count_nonzero(restart):
+        if count := int(np.count_nonzero(restart)):
             tries[restart] = encoding.random(count, self.rng)
         tried = self.evaluate(tries)
         before, after = merit(fitness, self.plan.goal), merit(tried, self.plan.goal)

@@ -79,7 +79,7 @@ def write_csv(path: str | Path, rows: list[dict[str, object]], overwrite: bool) 
         raise FileExistsError(f"{path} already exists: choose another name, or pass overwrite=True")
     # The "-sig" mark is how Excel recognises UTF-8.
     with file.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.DictWriter(stream, list(max(rows, key=len)))
+        writer = csv.DictWriter(stream, max(map(list, rows), key=len))
         writer.writeheader()
         writer.writerows({key: _for_sheet(value) for key, value in row.items()} for row in rows)
 

@@ -64,7 +64,9 @@ def price() -> Explorer:
     @cache
     def run(share: float, inherit: bool) -> ga.Results:
         return ga.evolve_many(
-            **problem.task | {"target": None},
+            problem,
+            problem.encoding,
+            goal="min",
             population=30,
             max_evaluations=20_000,
             elite=1,
@@ -151,13 +153,15 @@ def diffusion() -> Explorer:
     """Show a well-mixed population beside one that mates only with its neighbours."""
     problem = landscapes.nk(60, k=4)
     side = 20
-    scale = ScalarMappable(PowerNorm(4, 0.55, problem.optimum))
+    scale = PowerNorm(4, 0.55, problem.optimum)  # Most of the colours go to the top few per cent.
     panels = plots.panels(2, size=(8, 3.8))
     for ax, title in zip(panels, ("Anyone may mate", "Only neighbours mate"), strict=True):
         ax.set(title=title, xlabel="column", ylabel="row", xlim=(0, side), ylim=(side, 0))
         ax.set(xticks=[0, 10, 20], yticks=[0, 10, 20], aspect="equal")
         ax.grid(False)
-    panels[0].figure.colorbar(scale, ax=panels, label="fitness", ticks=[0.55, 0.7, 0.75, 0.78])
+    panels[0].figure.colorbar(
+        ScalarMappable(scale), ax=panels, label="fitness", ticks=[0.55, 0.7, 0.75, 0.78]
+    )
     # The well-mixed population is stored best first, which on a grid would look like geography.
     seats = np.random.default_rng(1).permutation(side * side), np.arange(side * side)
 
@@ -169,7 +173,7 @@ def diffusion() -> Explorer:
         runs = run(seed)
         for ax, (_, fitness), order in zip(panels, runs, seats, strict=True):
             cells = fitness[generation, order].reshape(side, side)
-            ax.imshow(cells, norm=scale.norm, extent=(0, side, side, 0))
+            ax.imshow(cells, norm=scale, extent=(0, side, side, 0))
         left, right = (_caption(genes[generation], scores[generation]) for genes, scores in runs)
         return f"Left: {left} Right: {right}"
 

@@ -137,7 +137,9 @@ def rigged_race() -> Explorer:
         else:
             mutation = ga.Gaussian(0.1, sigma=strength * np.ptp(problem.encoding.bounds))
         return ga.evolve_many(
-            **problem.task | {"target": None},
+            problem,
+            problem.encoding,
+            goal="min",
             population=50,
             max_evaluations=5000,
             selection=ga.Tournament(3),
