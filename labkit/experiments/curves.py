@@ -41,5 +41,6 @@ def median_curve(
         series[np.searchsorted(time, steps, side="right") - 1]
         for time, series in zip(times, values, strict=True)
     ]
-    lower, middle, upper = np.quantile(table, [0.25, 0.5, 0.75], axis=0)
-    return steps, lower, middle, upper
+    # Quartiles that are values of real runs: interpolating would turn infinite fitness into NaN.
+    lower, upper = np.quantile(table, [0.25, 0.75], axis=0, method="inverted_cdf")
+    return steps, lower, np.median(table, axis=0), upper

@@ -129,6 +129,13 @@ def test_a_finished_run_stays_in_the_median_curve(made_up):
     assert middle.tolist() == [0, 4.5] + [9] * 9
 
 
+def test_infinite_fitness_stays_infinite_in_the_median_curve(made_up):
+    runs = made_up([2, 2, 2, 2])
+    for run in runs:
+        run.history.mean[0] = -np.inf
+    assert [curve[0] for curve in experiments.median_curve(runs, "mean")[1:]] == [-np.inf] * 3
+
+
 def test_plots_draw_the_numbers_of_the_comparison(comparison):
     assert [line.get_ydata()[-1] for line in plots.experiments.success(comparison).lines] == [
         0,
