@@ -38,9 +38,9 @@ def plausible(student: Student, counts: ArrayLike, trials: int, chances: ArrayLi
     return fits(counts, trials, chances)
 
 
-def often_enough(student: Student, counts: ArrayLike, trials: int, at_least: float) -> bool:
+def often_enough(student: Student, counts: ArrayLike, trials: int, at_least: ArrayLike) -> bool:
     """Say whether each counted outcome could have a chance of `at_least`, or more."""
-    return plausible(student, np.minimum(counts, trials * at_least), trials, at_least)
+    return plausible(student, np.minimum(counts, np.multiply(trials, at_least)), trials, at_least)
 
 
 def succeeds(student: Student, attempt: Callable[[], bool], chance: float, needed: int = 1) -> bool:

@@ -1,0 +1,104 @@
+"""What the tests and benchmarks/checker.py need to try any lab of the course.
+
+A lab plugs in with one module, specimens/<lab>.py, that defines:
+
+CORRECT   {name: source}: at least three differently written solutions. Each is run on top of the
+          reference notebook and must define the answer to every task.
+MISTAKES  a list of `Specimen`, each a wrong answer and the label that it must get.
+effort    (namespace, seed) -> float: the work that the reference solution needs on its variant.
+
+Master cells tagged "experiment" are skipped here, so no task may depend on them.
+"""
+
+import ast
+import contextlib
+import functools
+import importlib
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+from labkit.grading import opening
+from labkit.grading.handout import reference_copy, student_copy
+from labkit.grading.isolation import figures_discarded, isolated
+from labkit.grading.labs import load_lab
+from labkit.grading.marking import Marker, in_process
+from labkit.grading.notebooks import code_cells
+
+LABS = sorted(path.stem for path in Path(__file__).with_name("specimens").glob("*.py"))
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """A wrong answer: `source` alone, or put in place of `was` in the reference's function."""
+
+    task: str
+    label: str
+    source: str
+    was: str | None = None
+    variant: int = 3
+
+
+def specimens(name):
+    return importlib.import_module(f"labs.specimens.{name}")
+
+
+def run_cells(notebook, variant):
+    namespace = {"__name__": "__main__"}
+    with mock.patch.object(opening, "being_marked", opening.Unchecked(variant.data)):
+        for number, source in code_cells(notebook):
+            if "experiment" not in notebook["cells"][number - 1]["metadata"].get("tags", ()):
+                _run(source, f"<cell {number}>", namespace)
+    return namespace
+
+
+def _run(source, name, namespace):
+    with isolated(0), figures_discarded():
+        exec(compile(source, name, "exec"), namespace)
+
+
+@functools.lru_cache(maxsize=12)
+def _reference(name, number, student):
+    lab = load_lab(name)
+    variant = lab.variant(number, student)
+    return run_cells(reference_copy(lab, variant), variant)
+
+
+@contextlib.contextmanager
+def solved(lab, variant, source=""):
+    """The namespace of the reference notebook, with `source` run on top of it for a while."""
+    namespace = _reference(lab.name, variant.number, variant.student)
+    with mock.patch.dict(namespace):
+        _run(source, "<specimen>", namespace)
+        yield namespace
+
+
+def blank(lab, variant):
+    return run_cells(student_copy(lab, variant), variant)
+
+
+def marker(lab, variant, namespace, seed=0):
+    return Marker(lab, variant, in_process(namespace, lab), seed)
+
+
+def source_of(lab, specimen):
+    if specimen.was is None:
+        return specimen.source
+    notebook = reference_copy(lab, lab.variant(specimen.variant))
+    (function,) = (
+        ast.get_source_segment(source, node)
+        for _, source in code_cells(notebook)
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef) and node.name == specimen.task
+    )
+    assert specimen.was in function, f"{specimen.task} has no {specimen.was!r}"
+    return function.replace(specimen.was, specimen.source)
+
+
+def judge_mistake(lab, specimen, seed=0):
+    variant = lab.variant(specimen.variant)
+    with solved(lab, variant, source_of(lab, specimen)) as namespace:
+        judge = marker(lab, variant, namespace, seed)
+        # The reference's other answers are right; checking them again would only cost time.
+        judge._verdicts = dict.fromkeys(lab.task(specimen.task).uses, mock.Mock(passed=True))
+        return judge.verdict(specimen.task)

@@ -1,0 +1,108 @@
+"""Every lab of the course, held to the same standard. See harness.py for how one plugs in."""
+
+import ast
+import json
+import re
+
+import nbformat
+import pytest
+from labs import harness
+
+from labkit import material
+from labkit.grading.chance import LAB_RISK
+from labkit.grading.handout import reference_copy, student_copy
+from labkit.grading.labs import load_lab
+from labkit.grading.marking import check_notebook
+from labkit.grading.notebooks import dumps, recorded_variant
+
+each_lab = pytest.mark.parametrize("name", harness.LABS)
+
+
+def pytest_generate_tests(metafunc):
+    if "specimen" in metafunc.fixturenames:
+        cases = [(name, item) for name in harness.LABS for item in harness.specimens(name).MISTAKES]
+        ids = [f"{name}-{item.task}-{item.label}" for name, item in cases]
+        metafunc.parametrize(("name", "specimen"), cases, ids=ids)
+    if "style" in metafunc.fixturenames:
+        cases = [(name, key) for name in harness.LABS for key in harness.specimens(name).CORRECT]
+        metafunc.parametrize(("name", "style"), cases)
+
+
+def test_every_lab_has_specimens():
+    assert material.lab_names() == harness.LABS
+
+
+def assert_full_marks(verdicts):
+    assert not [f"{task.name}: {task.message}" for task in verdicts if not task.passed]
+    assert sum(task.risk for task in verdicts) < LAB_RISK
+
+
+@each_lab
+@pytest.mark.parametrize("which", [*range(1, 11), "Student 007", "Student 113"])
+def test_the_reference_gets_full_marks_and_the_blank_none(name, which):
+    lab = load_lab(name)
+    variant = lab.variant(which) if isinstance(which, int) else lab.variant(student=which)
+    with harness.solved(lab, variant) as namespace:
+        assert_full_marks(harness.marker(lab, variant, namespace).verdicts())
+    # The blank also runs to its end without an error, so that Run All works from the start.
+    verdicts = harness.marker(lab, variant, harness.blank(lab, variant)).verdicts()
+    assert {(task.score, task.status) for task in verdicts} == {(0, "not attempted")}
+
+
+@each_lab
+def test_the_whole_master_runs_in_a_worker(name):
+    lab = load_lab(name)
+    variant = lab.variant(student="Student 001")
+    report = check_notebook(reference_copy(lab, variant), lab, variant)
+    assert_full_marks(report.tasks)
+    assert report.score == report.max_score == lab.max_score
+    assert not report.errors
+    assert report.answers and all(answer.text for answer in report.answers)
+
+
+def test_a_differently_written_solution_passes(name, style):
+    lab, correct = load_lab(name), harness.specimens(name).CORRECT
+    assert len(correct) >= 3
+    for task in lab.tasks:
+        assert re.search(rf"^(def )?(\w+, )*{task.name}\b", correct[style], re.MULTILINE), task.name
+    variant = lab.variant(5)
+    with harness.solved(lab, variant, correct[style]) as namespace:
+        assert_full_marks(harness.marker(lab, variant, namespace).verdicts())
+
+
+def test_a_mistake_is_caught_and_its_cause_named(name, specimen):
+    verdict = harness.judge_mistake(load_lab(name), specimen)
+    assert verdict.mistake == specimen.label, verdict.message
+    assert verdict.score < verdict.max_score and verdict.hint
+
+
+@each_lab
+def test_a_wrong_early_answer_does_not_cost_the_later_ones(name):
+    lab = load_lab(name)
+    variant = lab.variant(3)
+    used = {earlier for task in lab.tasks for earlier in task.uses}
+    broken = "\n".join(f"def {earlier}(*arguments): return -1" for earlier in used)
+    with harness.solved(lab, variant, broken) as namespace:
+        verdicts = harness.marker(lab, variant, namespace).verdicts()
+    assert {task.name for task in verdicts if not task.passed} == used
+
+
+@each_lab
+def test_personal_variants_differ_across_a_class_of_300(name):
+    lab = load_lab(name)
+    variants = [lab.variant(student=f"Student {number:03}") for number in range(300)]
+    assert len({json.dumps(variant.data) for variant in variants}) == 300
+
+
+@each_lab
+def test_the_student_copy_is_valid_and_records_its_variant(name):
+    lab = load_lab(name)
+    variant = lab.variant(student='O\'Student "001" (<b>)')
+    notebook = student_copy(lab, variant)
+    nbformat.validate(nbformat.reads(dumps(notebook), as_version=4))
+    assert recorded_variant(notebook) == notebook["metadata"]["labkit"] == variant.record
+    text = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] != "code")
+    assert not re.search(r"\{\{ *[\w.]+ *\}\}|<b>", text)
+    code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
+    assert all(f'lab.check("{task.name}")' in code for task in lab.tasks)
+    ast.parse(code)
