@@ -47,10 +47,9 @@ def settings(equation: Equation) -> dict[str, Any]:
         "target": 0,
         "population": 100,
         "max_evaluations": BUDGET,
-        "selection": ga.Tournament(4),
-        "elite": 1,
-        "crossover": ga.OnePoint(rate=0.3),
-        "mutation": [ga.Creep(rate=0.5, per="chromosome"), Trade(equation.coefficients, rate=0.9)],
+        "selection": ga.Tournament(3),
+        "crossover": ga.OnePoint(rate=0.2),
+        "mutation": [ga.Creep(rate=0.3, per="chromosome"), Trade(equation.coefficients, rate=1)],
     }
 
 

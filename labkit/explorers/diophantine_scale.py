@@ -138,7 +138,8 @@ def ridge() -> Explorer:
     @cache
     def evolved(trade: bool, crossing: float, seed: int) -> ga.Result:
         mutation = [ga.Creep(0.25), diophantine.Trade(STUBBORN.coefficients, 0.9 if trade else 0)]
-        settings = diophantine.manual_settings(STUBBORN) | {
+        settings = diophantine.manual_settings(STUBBORN)
+        settings |= {
             "encoding": ga.Integers(*STUBBORN.bounds()),
             "selection": ga.Tournament(3),
             "crossover": ga.OnePoint(crossing),

@@ -73,7 +73,7 @@ def costs(measures: Mapping[str, Mapping[str, Sequence[int]]]) -> list[Axes]:
         for row, (name, spent) in enumerate(methods.items()):
             colour = colours.BASELINE if name == "random search" else colours.CYCLE[row]
             heights = row + np.linspace(-0.3, 0.3, len(spent))
-            ax.plot(spent, heights, "o", color=colour, markersize=3, alpha=0.5, mew=0)
+            ax.plot(spent, heights, "o", color=colour, markersize=2.5, alpha=0.4, mew=0)
             ax.vlines(np.median(spent), row - 0.4, row + 0.4, color=colours.INK, linewidth=2.5)
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)  # a run may be solved in generation 0
         ax.set(xlabel=f"{measure} until solved", ylim=(len(methods) - 0.5, -0.5))
