@@ -1,0 +1,78 @@
+"""Pictures of selection: who gets copies, how fast a champion spreads, and drift."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike
+
+from labkit.plots import colours
+from labkit.plots.figures import axes
+
+
+def copies(
+    fitness: ArrayLike, expected: ArrayLike, title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw each individual's expected number of copies, against the fair share of one."""
+    ax = axes(ax)
+    places = np.arange(np.size(fitness))
+    ax.bar(places, expected, color=[colours.tint(colours.CYCLE[n % 8], 0.65) for n in places])
+    ax.axhline(1, color=colours.INK, linewidth=0.8, linestyle="--")
+    ax.set_xticks(places, [f"{value:g}" for value in np.ravel(fitness)])
+    ax.set(xlabel="Fitness", ylabel="Expected copies", title=title or "")
+    ax.grid(False, axis="x")
+    return ax
+
+
+def pressure(best_copies: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
+    """Draw how many copies the best individual expects in each generation."""
+    ax = axes(ax, (6.4, 3))
+    for name, values in best_copies.items():
+        ax.plot(values, label=name)
+    ax.axhline(1, color=colours.INK, linewidth=0.8, linestyle="--", label="no selection at all")
+    ax.set(xlabel="Generation", ylabel="Expected copies of the best", ylim=(0, None))
+    ax.legend()
+    return ax
+
+
+def takeover(shares: ArrayLike, theory: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Draw the champion's share in each of `shares[run]`, red where it died out, beside theory."""
+    ax, runs = axes(ax, (7, 3.4)), np.asarray(shares)
+    lines = np.stack(np.broadcast_arrays(np.arange(runs.shape[1]), runs), axis=-1)
+    lost = runs[:, -1] == 0
+    kinds = (~lost, colours.BLUE, "a run"), (lost, colours.RED, "a run that lost the champion")
+    for chosen, colour, label in kinds:
+        ax.add_collection(LineCollection(list(lines[chosen]), colors=colour, lw=0.8, alpha=0.3))
+        ax.plot([], [], color=colour, linewidth=1, label=label)
+    ax.plot(theory, color=colours.INK, linestyle="--", label="theory")
+    ax.set(xlim=(0, runs.shape[1] - 1), ylim=(-0.03, 1.03))
+    ax.set(xlabel="Generation", ylabel="Copies of the champion")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10], integer=True))
+    ax.legend(loc=(0.64, 0.08))
+    return ax
+
+
+def families(founders: ArrayLike, ax: Axes | None = None) -> Axes:
+    """Draw a band for each founder's descendants, from `founders[generation, individual]`."""
+    ax, table = axes(ax), np.sort(founders, axis=1)
+    hues = [colours.tint(hue, strength) for strength in (1, 0.4) for hue in colours.CYCLE[:6]]
+    extent = (-0.5, len(table) - 0.5, 0, 1)
+    ax.imshow(to_rgba_array(hues)[table.T % len(hues)], extent=extent, aspect="auto")
+    ax.set(xlabel="Generation", ylabel="Share of the population")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(False)
+    return ax
+
+
+def best_alive(curves: Mapping[str, ArrayLike], ax: Axes | None = None) -> Axes:
+    """Draw the fitness of the best living individual in each generation of several runs."""
+    ax = axes(ax, (7, 3.2))
+    for (name, curve), style in zip(curves.items(), ("-", "--", "-.", ":"), strict=False):
+        ax.plot(curve, linestyle=style, label=name)
+    ax.set(xlabel="Generation", ylabel="Best fitness in the population")
+    ax.legend()
+    return ax
