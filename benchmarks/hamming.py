@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # befo
 import numpy as np
 
 from labkit import hamming
+from labkit.grading.labs import load_lab
 
 INPUTS = 10_000
 SIZES = [(3, 9), (10, 35), (36, 35), (10, 256), (100, 100), (10, 1024), (1000, 256)]
@@ -64,6 +65,17 @@ def single(rng: np.random.Generator) -> None:
         print(f"| {m} × {n} | {' | '.join(f'{t * 1e3:.3f}' for t in times)} | {recall.steps} |")
 
 
+def lab_variants() -> None:
+    """Show how alike in difficulty the lab's personal variants are."""
+    lab, shares = load_lab("hamming"), []
+    for number in range(1, 301):
+        network = hamming.Network(lab.variant(student=f"Student {number:03}").data["glyphs"])
+        shares.append(hamming.noise_trial(network, [10], copies=500, seed=number).right[0])
+    spread = ", ".join(f"{share:.1%}" for share in np.percentile(shares, [0, 25, 50, 75, 100]))
+    print(f"\nAccuracy at 10 flips on 300 personal variants (least, quartiles, most): {spread}")
+
+
 if __name__ == "__main__":
     batch(np.random.default_rng(1))
     single(np.random.default_rng(2))
+    lab_variants()

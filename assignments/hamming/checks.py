@@ -24,7 +24,7 @@ from . import checks_layers as layers
 from . import stand_ins
 
 TITLE = "The Hamming network"
-WRITTEN_POINTS = 30
+WRITTEN_POINTS = 20
 PARTS = ("to_bipolar", "first_layer", "match_scores", "choose_epsilon", "maxnet")
 LAYERS = (*PARTS, "maxnet_step")
 NETWORK = (*LAYERS, "recognise")
@@ -43,13 +43,13 @@ def _inputs(student: Student) -> list[tuple[np.ndarray, np.ndarray, int]]:
         cases.append((glyphs, grid, int(rng.choice([max(distance - 1, 0), distance, grid.size]))))
     own = np.array(student.variant.glyphs)
     for glyph in [*own, *own]:
-        cases.append((own, stand_ins.add_noise(glyph, rng.integers(0, 12), rng), 8))
+        cases.append((own, stand_ins.add_noise(glyph, int(rng.integers(12)), rng), 8))
     return cases
 
 
 def check_recognise(student: Student) -> None:
     cases = _inputs(student)
-    clear = [case for case in cases if isinstance(stand_ins.recognise(*case), int)]
+    clear = [(g, x, x.size) for g, x, _ in cases if stand_ins.recognise(g, x, x.size) != "tie"]
     calls = student.calls("recognise", clear[:12], watch=PARTS, log=100, tolerate=True)
     _expect_sound_wiring(calls)
 
@@ -68,7 +68,7 @@ def check_recognise(student: Student) -> None:
         return "unknown" if at_limit else stand_ins.recognise(glyphs, grid, limit)
 
     hint = "Return the winner's position, counted from 0, or the text 'tie' or 'unknown'."
-    expect_values(student, "recognise", [(g, x, x.size) for g, x, _ in clear], nearest, hint)
+    expect_values(student, "recognise", clear, nearest, hint)
     _expect_winner_from_maxnet(student, clear[-6:])
     student.earned(0.5)
     tie = "A tie is returned as the first pattern. Look for equal best scores before MAXNET runs."
@@ -95,6 +95,9 @@ def _expect_sound_wiring(calls: list[Call]) -> None:
                 raise call.mistake("no-bias", layers.NO_BIAS, got=got)
             if name == "maxnet" and arguments[1] == 0:
                 raise call.mistake("zero-epsilon", layers.ZERO_EPSILON, got=got)
+            if name == "maxnet" and arguments[2] < np.size(call.arguments[1]):
+                hint = "`maxnet` gets too small an n, and a ceiling that low would cut scores off."
+                raise call.mistake("clipped-at-half", hint, got=got)
         call.expect_no_crash()
     unused = [f"`{name}`" for name in PARTS if not any(call.counts[name] for call in calls)]
     if unused:
@@ -116,7 +119,7 @@ def _expect_winner_from_maxnet(student: Student, cases: list[Any]) -> None:
 def check_read_message(student: Student) -> None:
     own = student.variant
     answers = [stand_ins.recognise(own.glyphs, grid, own.limit) for grid in own.message]
-    signs = {"tie": "?", "unknown": "_", **dict(enumerate(own.names))}
+    signs: dict[Any, str] = {"tie": "?", "unknown": "_", **dict(enumerate(own.names))}
     call = student.call("read_message", watch=["recognise"])
     if not call.log:
         raise call.mistake("pasted-answer", PASTED.format("recognise"))
@@ -138,10 +141,14 @@ def check_add_noise(student: Student) -> None:
     sizes = [(1, 2), (2, 2), (2, 3), (7, 5)]
     for shape in sizes:
         grid = student.rng.integers(0, 2, shape)
+        grid.flat[:2] = 1, 0  # both colours, always
         cases = [(grid, flips, RNG) for flips in (0, 1, 2, grid.size // 2, grid.size)]
         calls = student.calls("add_noise", cases, times=12)
         expect_unchanged(calls)
         noisy = expect_numbers(calls, shape, "a grid of the same shape")
+        for call, result in zip(calls, noisy, strict=True):
+            if not np.isin(result, (0, 1)).all():
+                raise call.mistake("not-bits", "The grid holds 0 and 1: turn each into the other.")
         for call, result in zip(calls, noisy, strict=True):
             _expect_exact_flips(call, result)
     student.earned(0.5)
@@ -163,8 +170,6 @@ def check_add_noise(student: Student) -> None:
 
 def _expect_exact_flips(call: Call, result: np.ndarray) -> None:
     grid, flips, _ = call.arguments
-    if not np.isin(result, (0, 1)).all():
-        raise call.mistake("not-bits", "The grid holds 0 and 1: turn each into the other.")
     changed = int((result != grid).sum())
     if changed != flips:
         hint = "Flip exactly `flips` pixels. If a position can be picked twice, some are lost."
@@ -227,15 +232,15 @@ def check_breaking_point(student: Student) -> None:
 
 
 TASKS = [
-    Task("to_bipolar", "Pixels as +1 and -1", 4, layers.check_to_bipolar),
-    Task("first_layer", "Weights and bias", 6, layers.check_first_layer),
-    Task("match_scores", "Scores", 6, layers.check_match_scores),
-    Task("choose_epsilon", "The strength of inhibition", 2, layers.check_choose_epsilon),
+    Task("to_bipolar", "Pixels as +1 and -1", 5, layers.check_to_bipolar),
+    Task("first_layer", "Weights and bias", 8, layers.check_first_layer),
+    Task("match_scores", "Scores", 7, layers.check_match_scores),
+    Task("choose_epsilon", "The strength of inhibition", 3, layers.check_choose_epsilon),
     Task("maxnet_step", "One step of MAXNET", 10, layers.check_maxnet_step),
-    Task("maxnet", "The whole competition", 10, layers.check_maxnet, uses=("maxnet_step",)),
-    Task("recognise", "The network", 12, check_recognise, uses=LAYERS),
-    Task("read_message", "Your message", 4, check_read_message, uses=NETWORK),
-    Task("add_noise", "Noise", 6, check_add_noise),
+    Task("maxnet", "The whole competition", 12, layers.check_maxnet, uses=("maxnet_step",)),
+    Task("recognise", "The network", 13, check_recognise, uses=LAYERS),
+    Task("read_message", "Your message", 5, check_read_message, uses=NETWORK),
+    Task("add_noise", "Noise", 7, check_add_noise),
     Task("accuracy", "Accuracy", 6, check_accuracy, uses=(*NETWORK, "add_noise")),
     Task("breaking_point", "Your breaking point", 4, check_breaking_point),
 ]

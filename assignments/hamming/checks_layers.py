@@ -61,13 +61,7 @@ def check_first_layer(student: Student) -> None:
             raise call.mistake("wrong-shape", hint, show([network.weights, network.bias]))
         weights = call.value[0]
         if not same(weights, network.weights):
-            label, hint = "wrong-value", "Each weight comes from one pixel of one pattern."
-            if same(weights, network.patterns):
-                label, hint = "not-halved", "These are the patterns themselves, not yet halved."
-            elif same(weights, network.weights.T):
-                label, hint = "transposed", "Give a row of weights for each pattern."
-            elif same(weights, network.patterns // 2) or not np.any(as_numbers(weights)):
-                label, hint = "rounded", "Halves are lost in `//` and in an array of integers."
+            label, hint = _cause_of_wrong_weights(calls)
             raise call.mistake(label, hint, f"the weights {show(network.weights)}", show(weights))
     expect_unchanged(calls)
     student.earned(0.5)
@@ -78,6 +72,19 @@ def check_first_layer(student: Student) -> None:
             if not any(np.any(as_numbers(other.value[1])) for other in calls):
                 label, hint = "no-bias", NO_BIAS
             raise call.mistake(label, hint, f"the bias {network.bias}", show(bias))
+
+
+def _cause_of_wrong_weights(calls: list[Call]) -> tuple[str, str]:
+    rounded = "Halves are lost in `//` and in an array of integers."
+    for known in (
+        Wrong("not-halved", lambda p: p, "These are the patterns themselves, not yet halved."),
+        Wrong("transposed", lambda p: p.T / 2, "Give a row of weights for each pattern."),
+        Wrong("rounded", lambda p: p // 2, rounded),
+        Wrong("rounded", lambda p: 0 * p, rounded),
+    ):
+        if all(same(c.value[0], known.behaviour(np.array(c.arguments[0]))) for c in calls):
+            return known.label, known.hint
+    return "wrong-value", "Each weight comes from one pixel of one pattern."
 
 
 def check_match_scores(student: Student) -> None:

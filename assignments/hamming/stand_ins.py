@@ -38,7 +38,7 @@ def maxnet(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
     return _like(scores, trace[: max_steps + 1])
 
 
-def recognise(glyphs: Any, grid: Any, limit: int) -> int | str | None:
+def recognise(glyphs: Any, grid: Any, limit: int) -> Any:
     recall = hamming.Network(glyphs, reject_above=limit).recall(grid)
     return "unknown" if recall.rejected else "tie" if recall.tied else recall.winner
 
