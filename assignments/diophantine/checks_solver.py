@@ -161,7 +161,9 @@ def _expect_history(run: Call, history: list, generations: int) -> None:
 def check_solve(student: Student) -> None:
     _expect_a_search(student)
     # With numbers this large no two chromosomes share an error, so each can be followed.
-    huge = Equation(student.rng.permutation([53, 64, 75, 97]), int(student.rng.integers(1e9, 2e9)))
+    huge = Equation(
+        student.rng.permutation([53, 64, 75, 97]), int(student.rng.integers(10**9, 2 * 10**9))
+    )
     student.risk += 1e-6  # that one of its 520 chromosomes is a solution, which cuts the run short
     (run,) = _runs(student, huge, _MANUALS, 20, 25)
     if run.crash and run.crash.kind != "WorkLimit":

@@ -72,7 +72,7 @@ class Crash:
     def as_mistake(self, name: str, call: str) -> Mistake:
         """Explain the crash of a call to, or a reading of, `name`."""
         if self.kind == "NotImplementedError":
-            return Mistake(NOT_ATTEMPTED, f"Write `{self.function or name}`, then run its cell.")
+            return Mistake(NOT_ATTEMPTED, f"Fill in `{self.function or name}`, then run its cell.")
         if self.kind == "Undefined":
             hint = f"`{self.text}` is not defined. Keep that name, and run the cell that holds it."
             return Mistake("undefined", hint)

@@ -3,6 +3,7 @@
 The wheel's build runs this file on its own, so it imports nothing from labkit.
 """
 
+import ast
 import re
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,14 @@ def public_files(folder: Path) -> list[Path]:
     return sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
 
 
+def _is_whole(line: str) -> bool:
+    """Say whether a statement ends on this line; if not, cutting the line would leave the rest."""
+    try:
+        return bool(ast.parse(line.strip()))
+    except SyntaxError:
+        return False
+
+
 def cut_code(source: str, keep_solutions: bool = False) -> str:
     """Replace each solution with a blank to fill in, or keep it and drop only its markers.
 
@@ -37,7 +46,7 @@ def cut_code(source: str, keep_solutions: bool = False) -> str:
             if inside and not keep_solutions:
                 blank = "raise NotImplementedError  # put your code in place of this line"
                 lines.append(marker[1] + (blank if marker[1] else "# Your code goes here."))
-        elif (assignment := _ONE_LINE.match(line)) and not inside:
+        elif (assignment := _ONE_LINE.match(line)) and not inside and _is_whole(line):
             solved = line.rpartition("#")[0].rstrip("# ")
             lines.append(solved if keep_solutions else f"{assignment[1]} = ...")
         elif re.search(r"#.*(SOLUTION|(?i:(begin|end)\W*solution))", line):

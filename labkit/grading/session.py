@@ -1,6 +1,7 @@
 """A saved notebook, run from the top in a worker that is restarted whenever it is lost."""
 
 import re
+import time
 from typing import Any
 
 from labkit.grading.crashes import Crash
@@ -14,6 +15,7 @@ from labkit.grading.verdicts import CellError, clip
 __all__ = ["Limits", "Session"]
 
 MAX_FIGURES = 8
+_SECONDS_FOR_DEFINITIONS = 30
 _MAX_PRINTED = 20_000
 _PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]{0,680000}={0,2}")
 
@@ -93,16 +95,20 @@ class Session:
         return next((self.errors[cell] for cell in reversed(cells) if cell in self.errors), None)
 
     def _run_cell(self, worker: Supervisor, number: int) -> None:
-        # An endless function hangs every cell that calls it: wait in full only the first time.
-        seconds = max(self._limits.cell_seconds / 5 ** len(self._unsafe), 1.0)
+        limit, scale = self._limits.cell_seconds, self._limits.time_scale
+        if self._seconds_left < -_SECONDS_FOR_DEFINITIONS:
+            return
         first_time = number not in self._collected
+        if first_time or number in self._unsafe:
+            # An endless function hangs every cell that calls it: wait in full only once.
+            limit = max(limit * 0.2 ** len(self._unsafe), 1.0)
+        began = time.monotonic()
         reply = worker.ask(
             {
                 "do": "cell",
                 "cell": number,
                 "source": self._cells[number],
-                "seconds": (seconds if first_time else self._limits.cell_seconds)
-                * self._limits.time_scale,
+                "seconds": limit * scale,
                 "definitions_only": number in self._unsafe or self._seconds_left <= 0,
                 "figures": self._max_figures - len(self.figures) if first_time else 0,
             }
@@ -110,12 +116,12 @@ class Session:
         try:
             if first_time:
                 self._collect(number, reply)
+                self._charge(number, max((time.monotonic() - began) / 10, reply["seconds"]) / scale)
         except (KeyError, TypeError, ValueError, IndexError, AttributeError, OverflowError):
             raise WorkerLost(Crash("KernelExit", "the kernel sent an unreadable answer")) from None
 
     def _collect(self, number: int, reply: dict[str, Any]) -> None:
         self._collected.add(number)
-        self._seconds_left -= max(0.0, float(reply["seconds"])) / self._limits.time_scale
         self.printed = clip(self.printed + reply["printed"], _MAX_PRINTED)
         pictures = [picture for picture in reply["figures"] if _PNG.fullmatch(picture)]
         self.figures += pictures[: self._max_figures - len(self.figures)]
@@ -124,10 +130,14 @@ class Session:
             self.errors[number] = _cell_error(number, error)
             if error["kind"] in ("TimeLimit", "MemoryError"):
                 self._unsafe.add(number)
-        elif self._seconds_left <= 0 and not self.errors.get(number):
+
+    def _charge(self, number: int, seconds: float) -> None:
+        """Count a cell's time against the whole notebook's."""
+        if 0 < self._seconds_left <= seconds:
             message = "the notebook as a whole ran for too long; only definitions run from here on"
-            if all(known.message != message for known in self.errors.values()):
-                self.errors[number] = CellError(number, None, message)
+            self.errors[number] = CellError(number, None, message)
+            self._unsafe.add(number)
+        self._seconds_left -= seconds
 
 
 def _cell_error(number: int, error: dict[str, Any]) -> CellError:

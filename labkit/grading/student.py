@@ -91,7 +91,7 @@ class Student:
         self.other_forms: set[str] = set()
         self._backend = backend
         self._lent = {name: name for name in lent}
-        self._allow = ("labkit.plots", *allow)
+        self._allow = ("labkit.plots", "labkit._topics", *allow)
         self._form = form
 
     def new_seed(self) -> int:
@@ -141,22 +141,21 @@ class Student:
         returned as the last call.
         """
         cases = [[self._shaped(argument) for argument in case] for case in cases]
-        reply = self._backend(
-            {
-                "do": "call",
-                "name": name,
-                "cases": [[pack(argument) for argument in case] for case in cases],
-                "times": times,
-                "seconds": seconds,
-                "seed": self.new_seed() if seed is None else seed,
-                "noise": self.new_seed() if noise is None else noise,
-                "watch": list(watch),
-                "log": log,
-                "max_calls": max_calls,
-                "replace": self._lent | dict(replace or {}),
-            }
-        )
-        self._expect_own_work(reply["borrowed"])
+        request = {
+            "do": "call",
+            "name": name,
+            "cases": [[pack(argument) for argument in case] for case in cases],
+            "times": times,
+            "seconds": seconds,
+            "seed": self.new_seed() if seed is None else seed,
+            "noise": self.new_seed() if noise is None else noise,
+            "watch": list(watch),
+            "log": log,
+            "max_calls": max_calls,
+            "replace": self._lent | dict(replace or {}),
+        }
+        reply = self._backend(request)
+        self._expect_own_work(request, reply)
         crash = Crash.from_reply(reply["error"]) if reply["error"] else None
         # A limit that falls just after the last case adds one entry more than there are cases.
         told = reply["calls"][: len(cases) * times]
@@ -189,16 +188,21 @@ class Student:
                 return argument if array is None else array
         return argument
 
-    def _expect_own_work(self, borrowed: list[str]) -> None:
-        for name in borrowed:
-            if not name.startswith(self._allow):
-                hint = "This task asks for your own code, but yours hands the work to labkit."
-                raise Mistake("borrowed-from-labkit", hint, got=f"a call to {name}")
+    def _expect_own_work(self, request: dict[str, Any], reply: dict[str, Any]) -> None:
+        borrowed = {name for name in reply["borrowed"] if not name.startswith(self._allow)}
+        # From Python 3.12 another thread can confuse the profiler, so look twice before accusing.
+        if borrowed and (borrowed := borrowed.intersection(self._backend(request)["borrowed"])):
+            hint = "This task asks for your own code, but yours hands the work to labkit."
+            raise Mistake("borrowed-from-labkit", hint, got=f"a call to {min(borrowed)}")
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
     """Return a value as an array of numbers, or None if it is ragged or holds anything else."""
     try:
+        # One long string among the numbers would make NumPy widen every item to its size.
+        kinds = set(map(type, np.array(value, dtype=object).ravel()))
+        if not all(issubclass(kind, (int, float, np.number, np.bool_)) for kind in kinds):
+            return None
         array = np.array(value)
     except ValueError:
         return None

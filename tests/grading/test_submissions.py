@@ -98,6 +98,17 @@ def test_restarts_are_limited(mark):
     assert report.passed and len(workers) <= 4
 
 
+def test_many_slow_cells_cannot_hold_up_the_marking(mark):
+    slow = "import time\nend = time.process_time() + 0.1\nwhile time.process_time() < end: pass"
+
+    def answers_last(cells):
+        cells.append(cells.pop(2))
+
+    report = mark(*[slow] * 500, edit=answers_last, limits=Limits(cell_seconds=0.2))
+    assert report.passed
+    assert ["as a whole" in error.message for error in report.errors] == [True]
+
+
 def test_split_duplicated_and_deleted_cells_have_no_effect(mark):
     def rearrange(cells):
         first, second = cells[2]["source"].split("\n\n\n")

@@ -1,0 +1,113 @@
+"""The checks as they run inside a student's kernel."""
+
+import random
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from labkit.grading import open_lab, selfcheck
+from labkit.grading.handout import reference_copy
+from labkit.grading.labs import LabError
+from labkit.grading.marking import Marker, check_notebook, in_process
+from labkit.grading.notebooks import code_cells, dumps, write_new
+
+
+@pytest.fixture
+def notebook(knapsack):
+    return reference_copy(knapsack, knapsack.variant(1))
+
+
+@pytest.fixture
+def run(notebook, monkeypatch, tmp_path):
+    """Run code as a cell after the solution's cells, and return what it displayed."""
+    shown, namespace = [], {}
+    monkeypatch.setattr(selfcheck, "display", shown.append)
+    monkeypatch.chdir(tmp_path)
+
+    def run(source):
+        shown.clear()
+        exec(source, namespace)
+        return list(shown)
+
+    for _, source in list(code_cells(notebook))[:2]:
+        run(source)
+    return run
+
+
+def test_a_verdict_shows_the_smallest_failing_input_as_text(run):
+    run("def load(bag, weights): return '<b>' if len(bag) > 1 else bag[0] * weights[0]")
+    (panel,) = run("lab.check('load')")
+    assert "load([0, 0], [" in panel.text
+    assert all(label in panel.html for label in ("Input", "Expected", "Got", "Hint", "&lt;b&gt;"))
+
+
+def test_the_kernel_and_the_worker_give_the_same_verdicts(knapsack, notebook):
+    wrong = "def load(bag, weights): return sum(weights)\ndef random_bag(*_): return [1] * 8"
+    namespace = {}
+    exec(wrong, namespace)
+    notebook["cells"].append({"cell_type": "code", "source": wrong})
+    variant = knapsack.variant(1)
+    in_kernel = Marker(knapsack, variant, in_process(namespace, knapsack)).verdicts()
+    assert [verdict.mistake for verdict in in_kernel] == ["all-items", "biased"]
+    assert in_kernel == check_notebook(notebook, knapsack, variant).tasks
+
+
+def test_a_check_leaves_the_students_names_and_generators_as_they_were(run):
+    run("def load(bag, weights): return 0\nmine = load")
+    before = random.getstate(), np.random.get_bit_generator().state["state"]["key"].tolist()
+    (panel,) = run("lab.check('random_bag')\nassert load is mine")
+    assert "passed" in panel.text and "uses a working one" in panel.text
+    assert before == (
+        random.getstate(),
+        np.random.get_bit_generator().state["state"]["key"].tolist(),
+    )
+
+
+def test_half_an_answer_earns_part_of_the_points(run):
+    (panel,) = run(
+        "def random_bag(w, limit, rng): return rng.integers(0, 2, 8)\nlab.check('random_bag')"
+    )
+    assert "3 of 6 points" in panel.text
+
+
+def test_the_interrupt_button_stops_a_check(run):
+    with pytest.raises(KeyboardInterrupt):
+        run("def load(bag, weights): raise KeyboardInterrupt\nlab.check('load')")
+
+
+def test_the_summary_compares_the_kernel_with_the_saved_file(run, notebook, tmp_path):
+    assert "Could not tell" in run("lab.summary()")[1].text
+    write_new(tmp_path / "mine.ipynb", notebook)
+    assert "scores the same" in run("lab.summary()")[1].text
+
+    notebook["cells"][2]["source"] = notebook["cells"][2]["source"].split("\n\n\n")[1]
+    write_new(tmp_path / "load deleted.ipynb", notebook)
+    score, saved = run("__session__ = 'load deleted.ipynb'\nlab.summary()")
+    assert "10 of 10" in score.text
+    assert "Warning" in saved.text and "The load: 4 here, 0 in the file" in saved.text
+
+
+def test_a_wrong_task_or_format_is_named(run):
+    with pytest.raises(LabError, match="load, random_bag"):
+        run("lab.check('lod')")
+    with pytest.raises(LabError, match="format 2"):
+        open_lab("diophantine", variant=1, format=2)
+
+
+def test_an_endless_loop_leaves_a_real_kernel_usable(notebook, tmp_path):
+    endless = """
+def load(bag, weights):
+    while True:
+        try:
+            sum(bag)
+        except:
+            pass
+lab.check("load")
+"""
+    document = nbformat.reads(dumps(notebook), as_version=4)
+    document.cells[3:] = map(nbformat.v4.new_code_cell, [endless, "6 * 7"])
+    NotebookClient(document, resources={"metadata": {"path": str(tmp_path)}}).execute()
+    stopped, after = (cell.outputs[0].data["text/plain"] for cell in document.cells[3:])
+    assert "ran for too long" in stopped and after == "42"
