@@ -35,6 +35,7 @@ class time_limit:
 
     CPU time does not grow while other programs hold the processor, so a busy machine does not
     trip the limit. Code that sleeps in a loop is stopped after `wall_backstop(seconds)`.
+    A function that is called in the block cannot escape with a bare `except:`.
 
     >>> try:
     ...     with time_limit(0.05):
@@ -88,12 +89,23 @@ class time_limit:
             if time.process_time() < cpu_deadline and time.monotonic() < wall_deadline:
                 continue
             with self._lock:
-                if self._finished.is_set():
+                inside = self._frames_inside(sys._current_frames().get(self._thread))
+                if self._finished.is_set() or inside is None:
                     return
+                if inside and inside[-1].f_code.co_filename == __file__:
+                    continue  # the block is already ending
                 self.expired = True
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._thread), ctypes.py_object(TimeLimit)
                 )
+
+    def _frames_inside(self, frame: FrameType | None) -> list[FrameType] | None:
+        """Return the calls made from the `with` block, innermost first; None if it was left."""
+        frames = []
+        while frame is not None and frame is not self._frame:
+            frames.append(frame)
+            frame = frame.f_back
+        return None if frame is None else frames
 
     def _raise_on_next_line(self, frame: FrameType | None) -> None:
         """Raise again as soon as the code has left the `except:` block that swallowed us."""
@@ -103,8 +115,8 @@ class time_limit:
                 raise TimeLimit
             return interrupt
 
-        while frame is not None:
-            if frame.f_code.co_filename != __file__:
-                frame.f_trace = interrupt
-            frame = None if frame is self._frame else frame.f_back
+        # Not in the frame of the `with` itself, where raising could skip `__exit__`.
+        for inner in self._frames_inside(frame) or ():
+            if inner.f_code.co_filename != __file__:
+                inner.f_trace = interrupt
         sys.settrace(lambda frame, event, argument: None)
