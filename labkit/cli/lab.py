@@ -1,35 +1,16 @@
 """`labkit new` and `labkit check`: start a lab, and check it from the shell."""
 
-import contextlib
 import functools
 import json
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from labkit.cli.messages import refusals, say
+
 if TYPE_CHECKING:
     from labkit.grading.verdicts import Report
-
-
-def _say(text: str, err: bool = False) -> None:
-    """Print text in any locale, without the control codes that a notebook's errors may hold."""
-    encoding = (sys.stderr if err else sys.stdout).encoding
-    printable = "".join(sign if sign.isprintable() or sign == "\n" else " " for sign in text)
-    typer.echo(printable.encode(encoding, "replace").decode(encoding), err=err)
-
-
-@contextlib.contextmanager
-def _refusals() -> Iterator[None]:
-    from labkit.grading.labs import LabError
-
-    try:
-        yield
-    except LabError as error:
-        _say(str(error), err=True)
-        raise typer.Exit(2) from None
 
 
 def new(
@@ -50,7 +31,7 @@ def new(
     from labkit.grading.labs import LabError, load_lab
     from labkit.grading.notebooks import write_new
 
-    with _refusals():
+    with refusals():
         found = load_lab(lab)
         if (variant is None) == (student is None):
             raise LabError("Give either --variant N (1 to 10) or --student ID.")
@@ -66,7 +47,7 @@ def new(
         if path.suffix.lower() != ".ipynb":  # JupyterLab would open it as plain text
             path = path.with_name(f"{path.name}.ipynb")
         write_new(path, notebook)
-    _say(f"Wrote {path}: {found.title}, {chosen.label}. Open it in JupyterLab.")
+    say(f"Wrote {path}: {found.title}, {chosen.label}. Open it in JupyterLab.")
 
 
 def check(
@@ -83,7 +64,7 @@ def check(
     from labkit.grading.marking import SELF_CHECK_SEED, check_notebook
     from labkit.grading.notebooks import opening_arguments, read_notebook, recorded_variant
 
-    with _refusals():
+    with refusals():
         notebook = read_notebook(file)
         record = recorded_variant(notebook)
         if record is None:
@@ -95,7 +76,7 @@ def check(
         report = check_notebook(
             notebook, lab, variant, seed or SELF_CHECK_SEED, launcher, figures=False
         )
-    _say(_as_json(report) if as_json else f"{lab.title}, {variant.label}\n\n{_as_text(report)}")
+    say(_as_json(report) if as_json else f"{lab.title}, {variant.label}\n\n{_as_text(report)}")
     raise typer.Exit(0 if report.passed else 1)
 
 
