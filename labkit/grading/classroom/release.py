@@ -1,0 +1,146 @@
+"""Give each student of a roster a notebook with a variant that nobody else has."""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from labkit.grading.classroom import ClassroomError
+from labkit.grading.classroom.files import write_copy, write_text, write_zip
+from labkit.grading.classroom.matching import moodle_folder
+from labkit.grading.classroom.record import (
+    RECORD,
+    SHEET,
+    Release,
+    Student,
+    load_release,
+)
+from labkit.grading.classroom.roster import Person, Roster, read_roster
+from labkit.grading.handout import student_copy
+from labkit.grading.labs import Lab, load_lab
+from labkit.grading.notebooks import dumps
+from labkit.grading.variants import Variant
+
+MOODLE_HANDOUT = "moodle-handout.zip"
+DRAWS = 30  # tries at a variant that is still free
+WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
+
+
+@dataclass
+class Released:
+    """What a run of `release_lab` did."""
+
+    release: Release
+    added: list[Student]
+    warnings: list[str]
+
+
+def release_lab(source: str, roster_path: Path, folder: Path) -> Released:
+    """Write `folder/students/<id>/<lab>.ipynb` for everyone on the roster, and the private record.
+
+    Run again on the same folder, it only adds: nobody is dropped, and no variant, notebook or seed
+    changes. The roster may then be the whole class or just the latecomers.
+    """
+    lab, roster = load_lab(source), read_roster(roster_path)
+    release = _open(lab, folder)
+    warnings = roster.sheet.doubts()
+    newcomers = _newcomers(release, roster, warnings)
+    folders = {student.folder.casefold() for student in release.students}
+    problems = Counter(repr(student.problem) for student in release.students)
+    added, variants = [], {}
+    for person in newcomers:
+        variant = variants[person.id] = _free_variant(lab, person.id, problems)
+        name, problem = folder_name(person.id, folders), variant.data
+        added.append(
+            Student(**asdict(person), folder=name, variant=variant.record, problem=problem)
+        )
+        folders.add(name.casefold())
+        problems[repr(problem)] += 1
+    if sharing := sum(count for count in problems.values() if count > 1):
+        warnings.append(f"The lab has too few variants: {sharing} students share theirs.")
+
+    release.students += added
+    release.save(folder)  # First, so that no notebook ever exists without its record.
+    for student in release.students:
+        if not (path := notebook_path(folder, lab.name, student)).exists():
+            variant = variants.get(student.id) or lab.variant_from(student.variant)
+            write_text(path, dumps(student_copy(lab, variant)))
+    if roster.platform != "plain":
+        write_copy(roster_path, folder / SHEET, mode=0o600)
+    if handout := [
+        (f"{moodle_folder(s.name, s.id)}/{lab.name}.ipynb", notebook_path(folder, lab.name, s))
+        for s in release.students
+        if s.platform == "moodle"
+    ]:
+        write_zip(folder / MOODLE_HANDOUT, handout)
+    return Released(release, added, warnings)
+
+
+def notebook_path(folder: Path, lab: str, student: Student) -> Path:
+    """Say where a student's notebook lies in a release."""
+    return folder / "students" / student.folder / f"{lab}.ipynb"
+
+
+def folder_name(identity: str, taken: set[str]) -> str:
+    """Use the ID itself if every file system allows it and, ignoring case, it is not `taken`.
+
+    >>> folder_name("007", set()), folder_name("../x", set()), folder_name("AB", {"ab"})
+    ('007', 'x-d6b96a97', 'AB-38164fbd')
+    """
+    safe = re.sub(r"[^\w@.+' -]", "_", unicodedata.normalize("NFKC", identity))[:56].strip("._- ")
+    if safe == identity and safe.casefold() not in taken and not WINDOWS_DEVICES.fullmatch(safe):
+        return safe
+    digest = hashlib.sha256(identity.encode("utf-8")).hexdigest()[:8]
+    return f"{safe.replace('.', '_') or 'student'}-{digest}"
+
+
+def _open(lab: Lab, folder: Path) -> Release:
+    source = lab.name if lab.built_in else str(lab.folder)
+    if not (folder / RECORD).exists():
+        if (folder / "students").exists():
+            raise ClassroomError(
+                f"{folder} has a students folder but no {RECORD.as_posix()}. "
+                "Put the record back, or release into a new folder."
+            )
+        return Release(lab.name, source, secrets.token_hex(16))
+    release = load_release(folder)
+    if release.lab != lab.name:
+        raise ClassroomError(
+            f"{folder} holds the lab {release.lab!r}. Give each lab its own folder."
+        )
+    release.source = source
+    return release
+
+
+def _newcomers(release: Release, roster: Roster, warnings: list[str]) -> list[Person]:
+    by_id = {student.id: student for student in release.students}
+    listed = {person.id for person in roster.people.values()}
+    # These may be on the roster after all: under another kind of ID, or without leading zeros.
+    unlisted = [student for student in release.students if student.id not in listed]
+    emails = {student.email.casefold() for student in unlisted if student.email}
+    unpadded = {(student.id.lstrip("0"), student.name) for student in unlisted}
+    names = {student.name: student for student in unlisted if student.name}
+    newcomers = []
+    for person in roster.people.values():
+        if known := by_id.get(person.id):
+            if person.name and known.name != person.name:
+                warnings.append(f"{person.id} was {known.name!r} and is now {person.name!r}.")
+            known.name, known.email = person.name or known.name, person.email or known.email
+        elif person.email.casefold() not in emails and (
+            (person.id.lstrip("0"), person.name) not in unpadded
+        ):
+            newcomers.append(person)
+            if namesake := names.get(person.name):
+                warnings.append(f"{person.id} was added as a namesake of {namesake.id}.")
+    return newcomers
+
+
+def _free_variant(lab: Lab, identity: str, taken: Counter[str]) -> Variant:
+    for draw in range(1, DRAWS + 1):
+        variant = lab.variant(student=identity if draw == 1 else f"{identity}#{draw}")
+        if not taken[repr(variant.data)]:
+            return variant
+    return lab.variant(student=identity)
