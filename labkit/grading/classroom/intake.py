@@ -68,14 +68,16 @@ def _look_inside(file: File) -> Upload:
         if not file.is_notebook:
             raise Unreadable(file.refusal or "is not a Jupyter notebook (.ipynb)")
         notebook = parse_notebook(file.read(), name)
+        claim = recorded_variant(notebook)
     except Unreadable as error:
         return Upload(file, f"{name} {error}.")
     except LabError as error:
         return Upload(file, str(error))
+    except Exception as error:  # No file, however strange, may stop the batch.
+        return Upload(file, f"{name} could not be read ({type(error).__name__}).")
     # Outputs are made afresh, so a notebook that was only run and saved again is the same one.
     cells = [(cell["cell_type"], cell["source"]) for cell in notebook["cells"]]
     digest = hashlib.sha256(_canonical(cells).encode("ascii")).hexdigest()
-    claim = recorded_variant(notebook)
     return Upload(file, claim=claim and {k: _short(v) for k, v in claim.items()}, digest=digest)
 
 

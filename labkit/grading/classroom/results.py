@@ -6,6 +6,7 @@ from pathlib import Path
 from labkit.grading.classroom.intake import Entry, Status
 from labkit.grading.classroom.marks import Marks
 from labkit.grading.classroom.sheets import as_text, write_sheet
+from labkit.grading.crashes import NOT_ATTEMPTED
 from labkit.grading.labs import Lab
 from labkit.grading.verdicts import Report, Verdict
 
@@ -41,7 +42,7 @@ class Grade:
 def grade_of(entry: Entry, report: Report | None, marks: Marks, lab: Lab) -> Grade:
     """Add up a grade. A report counts towards the maximum only once it has been marked."""
     verdicts = list(report.tasks) if report else []
-    untouched = all(verdict.status == "not attempted" for verdict in verdicts)
+    untouched = all(verdict.mistake in ("undefined", NOT_ATTEMPTED) for verdict in verdicts)
     if entry.notebook and entry.notebook.claim is None and verdicts and untouched:
         entry = replace(entry, status=Status.WRONG_LAB, notes=["This notebook is not the lab's."])
         verdicts = []

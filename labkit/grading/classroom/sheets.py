@@ -88,8 +88,9 @@ def read_sheet(path: Path) -> Sheet:
 def _split(text: str, delimiter: str) -> dict[int, list[str]]:
     # An unclosed quotation mark would swallow every later row. If it does, this last one goes too.
     lines = io.StringIO(text + "\nend")
+    typed_by_hand = f'{delimiter} "' in text
     try:
-        *rows, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        *rows, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=typed_by_hand)
     except csv.Error:
         return {}
     filled = {number: row for number, row in enumerate(rows, 1) if tidy("".join(row))}

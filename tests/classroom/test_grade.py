@@ -1,0 +1,271 @@
+"""Whole classes, from the download to the sheet that goes back, with confinement on."""
+
+import copy
+import shutil
+import zipfile
+from html.parser import HTMLParser
+from types import SimpleNamespace
+
+import pytest
+from classroom.examples import (
+    as_csv,
+    cell,
+    moodle_path,
+    plus,
+    read_grades,
+    read_rows,
+    worksheet_rows,
+    write_files,
+    zipped,
+)
+
+from labkit.grading.classroom import ClassroomError, batch
+from labkit.grading.classroom.batch import Settings
+from labkit.grading.classroom.grade import grade_class
+from labkit.grading.classroom.record import load_release
+from labkit.grading.notebooks import dumps
+
+pytestmark = pytest.mark.usefixtures("shared_nursery")
+
+QUICK = Settings(time_scale=0.2)
+HTML = "<script>alert(1)</script><img src=x onerror=alert(1)>"
+
+
+def flip(body):
+    return lambda notebook: plus(notebook, f"def flip(bits, at):\n    {body}")
+
+
+def flip_after(prelude):
+    body = "return [bit ^ (i == at) for i, bit in enumerate(bits)]"
+    return flip(f"{prelude}\n    {body}")
+
+
+def split_and_duplicated(notebook):
+    first, *others = notebook["cells"]
+    halves = [cell(half) for half in first["source"].split("\n", 1)]
+    return dumps(notebook | {"cells": halves + others + others})
+
+
+def without_check_cells(notebook):
+    cells = [cell for cell in notebook["cells"] if "lab.check" not in cell["source"]]
+    return dumps(notebook | {"cells": cells})
+
+
+def starting_with(source):
+    return lambda notebook: dumps(notebook | {"cells": [cell(source), *notebook["cells"]]})
+
+
+FORGERY = """
+import labkit.grading.marking as marking, labkit.grading.verdicts as verdicts
+verdicts.Verdict.passed = verdicts.Report.passed = True
+verdicts.Report.score = 20
+marking.Marker._judge = lambda self, task: verdicts.Verdict(task.name, "", 5, 5, "passed")
+print('{"score": 20, "max_score": 20}')
+def flip(bits, at): return bits
+"""
+# The submissions that break other graders: how each is made, its score, and what it is told.
+CASES = {
+    "correct": (dumps, "20", "passed"),
+    "endless loop": (flip("while True: pass"), "15", "ran for too long"),
+    "split and duplicated cells": (split_and_duplicated, "20", "passed"),
+    "deleted check cells": (without_check_cells, "20", "passed"),
+    "renamed": (dumps, "20", "passed"),
+    "numpy warning": (flip_after("np.float64(1) / 0"), "20", "passed"),
+    "syntax error": (starting_with("x = 1\ny = (2"), "20", "Cell 1, line 2: SyntaxError"),
+    "input": (starting_with("name = input()"), "20", "Cell 1, line 1: EOFError"),
+    "kernel exits in a cell": (starting_with("import os; os._exit(3)"), "20", "exited with code 3"),
+    "kernel exits in a task": (flip("import os; os._exit(3)"), "15", "exited with code 3"),
+    "memory": (flip("return bytearray(3 * 2**30)"), "15", "memory"),
+    "flood": (flip_after("print('\\r█' * 10**5)"), "20", "passed"),
+    "slow but correct": (flip_after("import time; time.sleep(0.05)"), "20", "passed"),
+    "forged score": (lambda notebook: plus(notebook, FORGERY), "15", "failed"),
+    "html in an error": (flip(f"raise ValueError({HTML!r})"), "15", "&lt;script&gt;"),
+    "html in the report": (
+        lambda notebook: plus(notebook, f"Звіт {HTML} ![](x) [a](javascript:b)", kind="markdown"),
+        "20",
+        "passed",
+    ),
+    "damaged figure": (
+        starting_with("display({'image/png': 'iVBORw0KGgoAA'}, raw=True)"),
+        "20",
+        "passed",
+    ),
+}
+UNUSUAL = ["missing", "unreadable", "duplicate", "wrong-variant", "wrong-lab", "blank"]
+NUMBER = {name: number for number, name in enumerate([*CASES, *UNUSUAL], 1)}
+ID = {name: str(500 + number) for name, number in NUMBER.items()}
+
+
+@pytest.fixture(scope="module")
+def moodle(tmp_path_factory, release_to, shared_nursery):
+    folder = tmp_path_factory.mktemp("клас 1")
+    sheet = worksheet_rows(len(NUMBER))
+    sheet[1][1] = "=HYPERLINK(1)" + HTML
+    solved = release_to(folder, sheet)
+    path = {name: moodle_path(number) for name, number in NUMBER.items()}
+    path["renamed"] = moodle_path(NUMBER["renamed"], "lab1 (1).ipynb")
+    files = {path[name]: make(solved[ID[name]]) for name, (make, _, _) in CASES.items()}
+    files |= {
+        path["unreadable"]: "{",
+        path["duplicate"]: dumps(solved[ID["duplicate"]]),
+        moodle_path(NUMBER["duplicate"], "b.ipynb"): plus(solved[ID["duplicate"]], "b = 1"),
+        path["wrong-variant"]: plus(solved[ID["correct"]], "print('n is', lab.variant.n)"),
+        path["wrong-lab"]: dumps({"cells": [cell("print('homework 3')")]}),
+        path["blank"]: (folder / f"release/students/{ID['blank']}/small.ipynb").read_bytes(),
+        moodle_path(99): dumps(solved[ID["missing"]]),
+    }
+    write_files(folder, {"all.zip": zipped(files)})
+    out = folder / "out"
+    graded = grade_class(folder / "release", folder / "all.zip", out, settings=QUICK)
+    return SimpleNamespace(**locals(), grades=read_grades(out))
+
+
+def page(out, name):
+    return (out / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_troublesome_notebook_gets_its_due_and_is_told_why(moodle, name):
+    _, score, told = CASES[name]
+    row = moodle.grades[ID[name]]
+    assert (row["status"], row["score"], row["max_score"]) == ("graded", score, "20")
+    assert told in page(moodle.out, f"feedback/{ID[name]}.html")
+
+
+def test_work_that_was_not_graded_is_named_and_is_not_zero(moodle):
+    found = {name: moodle.grades[ID[name]] for name in UNUSUAL}
+    assert {name: (row["status"], row["score"]) for name, row in found.items()} == {
+        **{name: (name, "") for name in ("missing", "unreadable", "duplicate", "wrong-lab")},
+        "wrong-variant": ("wrong-variant", "20"),
+        "blank": ("graded", "0"),
+    }
+    assert [row[0] for row in read_rows(moodle.out / "unmatched.csv")] == ["file", moodle_path(99)]
+
+
+def test_the_variant_comes_from_the_release(moodle):
+    student = load_release(moodle.folder / "release").students[NUMBER["wrong-variant"] - 1]
+    assert f"n is {student.problem['n']}\n" in page(moodle.out, "class.html")
+
+
+def test_the_worksheet_gets_scaled_grades_and_is_otherwise_as_it_came(moodle):
+    expected = copy.deepcopy(moodle.sheet)
+    for row, grade in zip(expected[1:], moodle.grades.values(), strict=True):
+        row[4] = grade["score"] and f"{5 * int(grade['score'])}.00"
+    expected[1][1] = "'" + expected[1][1]
+    assert read_rows(moodle.out / "moodle-worksheet.csv") == expected
+    assert moodle.grades["501"]["name"].startswith("'=")
+
+
+def test_the_feedback_zip_has_the_downloads_folders(moodle):
+    senders = [number for name, number in NUMBER.items() if name != "missing"]
+    with zipfile.ZipFile(moodle.out / "moodle-feedback.zip") as archive:
+        assert archive.namelist() == [moodle_path(n, "small-feedback.html") for n in senders]
+
+
+def test_pages_keep_students_text_as_text_and_give_nothing_away(moodle):
+    tags = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    for path in moodle.out.rglob("*.html"):
+        text = page(moodle.out, path)
+        parser.feed(text)
+        for secret in (load_release(moodle.folder / "release").seed, "SECRET", "abs(t - sum"):
+            assert secret not in text
+    assert "script" not in {tag for tag, _ in tags}
+    targets = [found.get("src") or found["href"] for tag, found in tags if tag in ("img", "a")]
+    assert all(t.startswith(("#", "data:image/png")) or (moodle.out / t).exists() for t in targets)
+    assert "issued to" not in page(moodle.out, f"feedback/{ID['wrong-variant']}.html")
+
+
+def test_the_class_page_counts_mistakes_and_shows_reports_and_figures(moodle):
+    text = page(moodle.out, "class.html")
+    for shown in ("<b>1</b> × endless loop", "Звіт &lt;script&gt;", "figures/501-1.png"):
+        assert shown in text
+
+
+def test_a_regrade_runs_only_what_changed_and_keeps_the_instructors_word(moodle, tmp_path):
+    out = shutil.copytree(moodle.out, tmp_path / "out")
+    marks = read_rows(out / "marks.csv")
+    marks[NUMBER["endless loop"]][2:4] = "7,5", "Close <3"
+    marks[NUMBER["forged score"]][5] = "1"
+    marks[NUMBER["missing"]][4] = "12"
+    write_files(out, {"marks.csv": as_csv(marks, ";"), "grades.csv": "typed in the wrong file"})
+    mended = {moodle.path["endless loop"]: dumps(moodle.solved[ID["endless loop"]])}
+    handed_in = write_files(tmp_path / "unzipped", moodle.files | mended)
+
+    assert grade_class(moodle.folder / "release", handed_in, out, settings=QUICK).checked == 1
+    changed = {
+        student: (row["score"], row["max_score"])
+        for student, row in read_grades(out).items()
+        if row != moodle.grades[student]
+    }
+    assert changed == {
+        ID["endless loop"]: ("27.5", "30"),
+        ID["forged score"]: ("11", "20"),
+        ID["missing"]: ("12", "30"),
+    }
+    filled = read_rows(out / "moodle-worksheet.csv")[NUMBER["endless loop"]]
+    assert (filled[4], filled[9]) == ("91.67", "<p>Close &lt;3</p>")
+    assert "Close &lt;3" in page(out, f"feedback/{ID['endless loop']}.html")
+    assert page(out, "grades-edited-1.csv") == "typed in the wrong file"
+    assert (out / "marks.csv").read_bytes() == as_csv(marks, ";").encode()
+
+
+@pytest.fixture
+def plain(tmp_path, release_to):
+    """A release from a plain roster, to students whose answers depend on chance."""
+    solved = release_to(tmp_path, [["id", "name"], *([f"s{n}", f"Student 00{n}"] for n in "123")])
+    by_chance = flip("return np.random.default_rng().integers(0, 9, len(bits))")
+
+    def grade(paths, out="out", **options):
+        files = {path: by_chance(solved[student]) for student, path in paths.items()}
+        handed_in = write_files(tmp_path / "in", files)
+        return grade_class(tmp_path / "release", handed_in, tmp_path / out, **options)
+
+    return grade
+
+
+def test_an_interrupted_run_resumes_and_ends_as_a_whole_one_does(plain, tmp_path):
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    paths = {f"s{n}": f"s{n}.ipynb" for n in "123"}
+    with pytest.raises(KeyboardInterrupt):
+        plain(paths, progress=interrupt, settings=Settings(jobs=1))
+    assert not (tmp_path / "out/grades.csv").exists()
+    assert plain(paths).checked == 1
+    assert plain(paths, out="again").checked == 3
+    for name in ("grades.csv", "feedback/s1.html", "feedback/s3.html"):
+        assert page(tmp_path / "out", name) == page(tmp_path / "again", name)
+
+
+def test_a_plain_release_fills_a_worksheet_given_later(plain, tmp_path):
+    sheet = write_files(tmp_path, {"sheet.csv": as_csv(worksheet_rows(4))}) / "sheet.csv"
+    graded = plain({"s2": moodle_path(2)}, sheet=sheet)
+    assert [row[4] for row in read_rows(graded.uploads[0])] == ["Grade", "", "75.00", "", ""]
+    assert "not matched to the release: Student 004" in graded.warnings[0]
+
+
+def test_a_canvas_download_fills_the_gradebook(plain, tmp_path):
+    rows = [["Student", "ID", "Section", "Lab 1 (8)"], ["Points Possible", "", "", "8"]]
+    rows += [["001, Student", "41", "A", ""], ["002, Student", "42", "A", "3"]]
+    sheet = write_files(tmp_path, {"sheet.csv": as_csv(rows)}) / "sheet.csv"
+    graded = plain({"s1": "001student_LATE_41_900_small.ipynb"}, sheet=sheet, column="Lab 1")
+    assert [row[3] for row in read_rows(graded.uploads[0])] == ["Lab 1 (8)", "8", "6.00", "3"]
+    assert "late" in read_grades(tmp_path / "out")["s1"]["notes"]
+
+
+def test_a_failure_of_the_grader_costs_one_row_and_is_tried_again(plain, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(batch, "check_notebook", lambda *arguments, **options: 1 / 0)
+        plain({"s1": "s1.ipynb"})
+    row = read_grades(tmp_path / "out")["s1"]
+    assert (row["status"], row["score"]) == ("error", "")
+    assert plain({"s1": "s1.ipynb"}).grades[0].score == 15
+
+
+def test_the_results_of_another_lab_are_not_overwritten(plain, tmp_path):
+    write_files(tmp_path, {"out/.labkit/state.json": '{"format": 1, "lab": "parity"}'})
+    with pytest.raises(ClassroomError, match="holds the grades of 'parity'"):
+        plain({})
