@@ -1,4 +1,4 @@
-"""Schemata: patterns of bits such as "1**0*", in which a star stands for either value."""
+"""Schemata: patterns of bits such as `1**0*`, in which a star stands for either value."""
 
 from itertools import combinations
 from math import comb
@@ -81,7 +81,7 @@ def bound(
 def averages(population: ArrayLike, fitness: ArrayLike, order: int) -> np.ndarray:
     """The mean fitness of the members of every schema of this order; NaN where it has none.
 
-    The schemata are listed by their fixed places and then by their bits: "0*", "1*", "*0", "*1".
+    The schemata are listed by their fixed places and then by their bits: `0*`, `1*`, `*0`, `*1`.
     More than ten million are refused.
 
     >>> averages(["10", "11"], [2, 4], order=1).tolist()

@@ -82,11 +82,10 @@ def drift() -> Explorer:
         return np.array(founders)
 
     def draw(ax: Axes, generation: int, population: int, seed: int) -> str:
-        founders = descent(population, seed)[: generation + 1]
-        plots.selection.families(founders, ax).set_xlim(-0.5, last + 0.5)
-        return (
-            f"Families left in generation {generation}: {len(set(founders[-1]))} of {population}."
-        )
+        founders = descent(population, seed)
+        plots.selection.families(founders, generation, ax).set_xlim(-0.5, last + 0.5)
+        left = len(set(founders[generation]))
+        return f"Families left in generation {generation}: {left} of {population}."
 
     return Explorer(
         draw,

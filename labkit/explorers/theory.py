@@ -16,7 +16,7 @@ from labkit.plots import colours
 def schema() -> Explorer:
     """Let the reader build a schema of eight bits, and show its members and its weak spots."""
     strings = schemata.all_strings(8)
-    pattern_ax, _, map_ax = panels = plots.panels(3, size=(8.5, 3.2), widths=[4, 0.2, 3])
+    pattern_ax, map_ax = panels = plots.panels(2, size=(8, 3), widths=[4, 3])
     halves = {"ticks": [0, 5, 10, 15], "labels": ["0000", "0101", "1010", "1111"]}
     map_ax.set_xticks(**halves)
     map_ax.set_yticks(**halves)
@@ -106,7 +106,7 @@ def theorem() -> Explorer:
 
 def blocks() -> Explorer:
     """Play a run on eight traps, whose genes lie together or far apart."""
-    last, shown = 50, 50
+    last, shown = 40, 50
     genes_ax, share_ax = panels = plots.panels(2, size=(9, 3.6))
     share_ax.set(xlim=(0, last), ylim=(-0.02, 1.02), title="One line for each block")
     share_ax.set(xlabel="Generation", ylabel="Individuals with 1111")
@@ -151,7 +151,7 @@ def blocks() -> Explorer:
         alt="Blocks of four ones spreading through a population, as pixels and as rising curves.",
         order=dropdown("A block's genes are", {"neighbours": "tight", "scattered": "scattered"}),
         crossover=dropdown("Crossover", crossovers),
-        generation=play("Generation", last, 25, interval=250),
+        generation=play("Generation", last, 13, interval=250),
     )
 
 
@@ -164,21 +164,26 @@ def ruggedness() -> Explorer:
     rng = np.random.default_rng(1)
     walk = np.bitwise_xor.accumulate(2 ** rng.integers(length, size=100))
     mutants = neighbours[numbers, rng.integers(length, size=len(numbers))]
-    walk_ax, family_ax = panels = plots.panels(2, size=(9, 3.3), widths=[3, 2])
-    walk_ax.set(xlim=(0, 99), ylim=limits, xlabel="Flips so far", ylabel="Fitness")
-    walk_ax.set_title("An aimless walk, one flip at a time")
-    family_ax.set(xlabel="Parent's fitness", ylabel="Child's fitness", title="After one flip")
+    panels = plots.panels(2, 2, size=(8, 4.8), widths=[5, 2])
+
+    def draw_row(walk_ax: Axes, family_ax: Axes, k: int) -> int:
+        fitness = landscapes.nk(length, k, seed=11)(strings)
+        walk_ax.plot(fitness[walk], color=colours.BLUE, linewidth=1.5)
+        walk_ax.set(xlim=(0, 99), ylim=limits, xlabel="Flips so far", ylabel="Fitness")
+        walk_ax.set_title(f"K = {k}: an aimless walk, one flip at a time")
+        plots.theory.agreement(fitness, fitness[mutants], limits, family_ax)
+        family_ax.set(xlabel="Parent's fitness", ylabel="Child's fitness", title="After one flip")
+        return int(np.sum(fitness > fitness[neighbours].max(axis=1)))
+
+    smooth_peaks = draw_row(panels[0], panels[1], k=0)  # stays, for comparison
 
     def draw(_: list[Axes], k: int) -> str:
-        fitness = landscapes.nk(length, k, seed=1)(strings)
-        walk_ax.plot(fitness[walk], color=colours.BLUE, linewidth=1.5)
-        plots.theory.agreement(fitness, fitness[mutants], limits, family_ax)
-        peaks = np.sum(fitness > fitness[neighbours].max(axis=1))
-        return f"Local optima among the {len(strings):,} strings: {peaks}."
+        peaks = draw_row(panels[2], panels[3], k)
+        return f"Local optima among {len(strings):,} strings: {smooth_peaks} above, {peaks} below."
 
     return Explorer(
         draw,
         panels,
         alt="Fitness along a random walk, beside a scatter of children's fitness against parents'.",
-        k=slider("Other genes that matter, K", 0, length - 1, 1),
+        k=slider("Other genes that matter, K", 0, length - 1, 7),
     )

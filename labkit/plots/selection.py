@@ -56,12 +56,18 @@ def takeover(shares: ArrayLike, theory: ArrayLike, ax: Axes | None = None) -> Ax
     return ax
 
 
-def families(founders: ArrayLike, ax: Axes | None = None) -> Axes:
-    """Draw a band for each founder's descendants, from `founders[generation, individual]`."""
+def families(founders: ArrayLike, until: int | None = None, ax: Axes | None = None) -> Axes:
+    """Draw a band for each founder's descendants, from `founders[generation, individual]`.
+
+    Founders are numbered from 0. The picture ends at generation `until`, if that is given.
+    """
     ax, table = axes(ax), np.sort(founders, axis=1)
-    hues = [colours.tint(hue, strength) for strength in (1, 0.4) for hue in colours.CYCLE[:6]]
-    extent = (-0.5, len(table) - 0.5, 0, 1)
-    ax.imshow(to_rgba_array(hues)[table.T % len(hues)], extent=extent, aspect="auto")
+    hues = [colours.tint(hue, strength) for strength in (0.8, 0.35) for hue in colours.CYCLE[:7]]
+    # Colours go by a family's size over the whole run, so no two large ones can share a colour.
+    standing = (-np.bincount(table.ravel())).argsort().argsort()
+    shown = standing[table[: None if until is None else until + 1]]
+    extent = (-0.5, len(shown) - 0.5, 0, 1)
+    ax.imshow(to_rgba_array(hues)[shown.T % len(hues)], extent=extent, aspect="auto")
     ax.set(xlabel="Generation", ylabel="Share of the population")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(False)
