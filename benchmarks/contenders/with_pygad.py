@@ -1,13 +1,13 @@
 """PyGAD with batch fitness.
 
-NumPy supplies the mutation, which PyGAD lacks, and the tournament, which in PyGAD takes time that
-grows with the square of the population.
+NumPy supplies the mutation, which PyGAD lacks, and a quicker tournament. Every couple is crossed:
+PyGAD's `crossover_probability` means something else, and costs the square of the population.
 """
 
 import numpy as np
 import pygad
 
-from contenders.work import CROSSOVER_RATE, SIGMA
+from contenders.work import SIGMA
 
 
 def once(work, rng):
@@ -33,7 +33,6 @@ def once(work, rng):
         keep_parents=0,
         keep_elitism=0,
         crossover_type="single_point",
-        crossover_probability=CROSSOVER_RATE,
         mutation_type=mutate,
         random_seed=int(rng.integers(2**31)),
         suppress_warnings=True,

@@ -30,7 +30,7 @@ def _plot(curves: dict[str, list[Array]]) -> str:
 
     with matplotlib.style.context("labkit.course"):
         figure = Figure(figsize=(6, 2.8), layout="constrained")
-        axes = figure.add_subplot(xlabel="generation", ylabel="fitness")
+        axes = figure.add_subplot(xlabel="Generation", ylabel="Fitness")
         for name, group in curves.items():
             # One line with gaps draws thousands of runs as quickly as one.
             x = np.concatenate([np.append(np.arange(len(curve)), np.nan) for curve in group])
