@@ -18,11 +18,17 @@ _active: dict[int, "time_limit"] = {}
 class TimeLimit(BaseException):
     """Code ran for too long. It is not an `Exception`, so `except Exception` lets it through."""
 
+    def __init__(self) -> None:
+        # Raised on the very doorstep of `__exit__`, it would keep that from running.
+        limit, raised_in = _active.get(threading.get_ident()), sys._getframe().f_back
+        if limit and limit.expired and raised_in and raised_in.f_code is limit.__exit__.__code__:
+            limit._disarm()
+
     def __del__(self) -> None:
         # Dropped while the limit is still in force: a bare `except:` has swallowed it.
         limit = _active.get(threading.get_ident())
         if limit is not None and limit.expired:
-            limit._raise_on_next_line(sys._getframe(1))
+            limit._raise_on_next_line(sys._getframe().f_back)
 
 
 def wall_backstop(seconds: float) -> float:
@@ -93,7 +99,7 @@ class time_limit:
                 if self._finished.is_set() or inside is None:
                     return
                 if inside and inside[-1].f_code.co_filename == __file__:
-                    continue  # the block is already ending
+                    continue  # the block has not begun, or is already ending
                 self.expired = True
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self._thread), ctypes.py_object(TimeLimit)
