@@ -195,6 +195,8 @@ def main():
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # nbgrader looks for its kernel and for alembic on the path.
+    os.environ["PATH"] = f"{Path(options.nbgrader_python).parent}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         (compare if options.what == "small" else classes)(folder, options)

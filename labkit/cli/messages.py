@@ -26,4 +26,6 @@ def refusals() -> Iterator[None]:
         say(str(error), err=True)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}." if error.filename else str(error), err=True)
+    except UnicodeEncodeError as error:
+        say(f"This locale cannot spell {error.object[-80:]!a}. Set PYTHONUTF8=1.", err=True)
     raise typer.Exit(2)

@@ -61,6 +61,10 @@ def test_a_roster_reads_the_same_however_it_was_saved(read, content):
     assert people(read(content)) == [("007", "Студент Перший"), ("s2", "Student 002")]
 
 
+def test_unicode_is_never_taken_for_a_code_page(read):
+    assert people(read("id,name\n1,学生 👩‍🔧 ✅")) == [("1", "学生 👩‍🔧 ✅")]
+
+
 def test_a_western_code_page_is_read_and_the_guess_is_told(read):
     roster = read('id;name\n1;"Première, Étudiante"\n2;Schüler, Zwei\n'.encode("cp1252"))
     assert people(roster) == [("1", "Première, Étudiante"), ("2", "Schüler, Zwei")]
@@ -85,6 +89,7 @@ def test_an_address_or_a_name_serves_where_there_is_no_id(read):
         ("id,name\n1.23457E+11,A\n", "reformatted"),
         ("id,name\ns1,001, Student\n", "more cells than headings"),
         ('id,name\ns1,"A\ns2,B\n', "never closed"),
+        (as_csv([*worksheet_rows(1), ["Total"]]), "row 3: this is no participant"),
         (b"PK\x03\x04workbook", "save as 'CSV UTF-8'"),
         pytest.param("id\n" + "\n".join(map(str, range(5001))), "5,000", id="long"),
         pytest.param(b"x" * 11 * 2**20, "over 10 MB", id="large"),

@@ -97,7 +97,7 @@ def _walk(root: Path, skip: set[Path]) -> Iterator[File]:
             ordinary = path.is_file() and not path.is_symlink()
             refusal = "" if ordinary else "is a link or a device, not an ordinary file"
             name = os.fsencode(path.relative_to(root).as_posix()).decode("utf-8", "replace")
-            yield File(name, path.lstat().st_size, partial(path.open, "rb"), refusal)
+            yield File(name, path.lstat().st_size, partial(io.FileIO, path), refusal)
 
 
 def _members(archive: zipfile.ZipFile) -> Iterator[File]:

@@ -12,7 +12,7 @@ from labkit.grading.classroom.download import open_download
 from labkit.grading.classroom.files import read_record, write_copy, write_text, write_zip
 from labkit.grading.classroom.intake import take_in
 from labkit.grading.classroom.marks import sync_marks
-from labkit.grading.classroom.matching import Directory, moodle_folder
+from labkit.grading.classroom.matching import Directory, moodle_folder, sender_of
 from labkit.grading.classroom.platforms import PlatformSheet, prepare_sheet
 from labkit.grading.classroom.record import SHEET, Release, load_release
 from labkit.grading.classroom.results import Grade, grade_of, write_grades
@@ -86,6 +86,11 @@ def grade_class(
     uploads += _write_feedback_zip(out, lab, grades, roster, links)
     if not roster and any(entry.moodle_folder for entry in entries):
         warnings.append("To have Moodle's grading worksheet filled in, give it with --sheet.")
+    if any(map(sender_of, unmatched)):
+        warnings.append(
+            "Some senders are unknown. Check that the sheet (--sheet) is this assignment's, "
+            "and that every student has been through `labkit release`."
+        )
     if pending := sum(grade.report_pending for grade in grades):
         warnings.append(
             f"Reports without a mark in marks.csv: {pending}. Until they have one, those students "
@@ -167,7 +172,9 @@ def _write_feedback_zip(
         folder = grade.entry.moodle_folder or (addressed and listed.get(grade.entry.student.id))
         if folder:
             members.append((f"{folder}/{lab.name}-feedback.html", pages.feedback_path(out, grade)))
+    path = out / "moodle-feedback.zip"
     if not members:
+        path.unlink(missing_ok=True)  # An earlier run's pages must not be uploaded by mistake.
         return []
-    write_zip(out / "moodle-feedback.zip", members)
-    return [out / "moodle-feedback.zip"]
+    write_zip(path, members)
+    return [path]

@@ -95,7 +95,7 @@ def _canonical(data: object) -> str:
 def _chosen(uploads: list[Upload], marks: dict[str, Marks]) -> dict[str, str]:
     """Give the student for each path that the instructor named in the `file` column."""
     paths = {tidy(upload.file.path): upload.file.path for upload in uploads}
-    chosen = {}
+    chosen: dict[str, str] = {}
     for student, entered in marks.items():
         if wanted := entered.file.replace("\\", "/"):
             if wanted not in paths:
@@ -131,7 +131,7 @@ def _assign(
     strays, placed = {}, set()
     for upload, candidates, owner in doubtful:
         path = upload.file.path
-        plausible = owner in candidates if candidates else _names_nobody(path, lab)
+        plausible = owner in candidates if candidates else _allows(path, lab, owner)
         if owner and plausible and claims[owner] == 1 and owner not in assigned:
             assigned[owner].append(upload)
             placed.add(_sender_id(path))
@@ -149,10 +149,10 @@ def _sender_id(path: str) -> str:
     return sender.id if (sender := sender_of(path)) else path
 
 
-def _names_nobody(path: str, lab: str) -> bool:
+def _allows(path: str, lab: str, owner: str | None) -> bool:
     """Tell anonymous work and a bare "lab (2).ipynb" from work under a stranger's name."""
     if sender := sender_of(path):
-        return sender.anonymous
+        return sender.anonymous or sender.id == owner
     rest = set(words(path.rpartition("/")[2])) - {*words(lab), "ipynb", "copy"}
     return all(word.isdigit() and len(word) < 4 for word in rest)
 

@@ -65,7 +65,7 @@ def _columns(sheet: Sheet, names: set[str]) -> tuple[dict[str, int], list[str]]:
             raise ClassroomError(
                 f"{sheet.path} is in format {version[1]}. Upgrade labkit to read it."
             )
-        name = by_label.get(label(heading.partition("(")[0]))
+        name = by_label.get(label(re.split("[(（]", heading)[0]))
         if name in columns:
             raise sheet.error(0, f"there are two columns for {name!r}. Rename or delete one.")
         if name is not None:

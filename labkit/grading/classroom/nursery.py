@@ -11,7 +11,6 @@ import contextlib
 import ctypes
 import gc
 import os
-import resource
 import socket
 import sys
 from collections.abc import Callable
@@ -22,11 +21,11 @@ from typing import NoReturn
 from labkit.grading import worker
 
 LIMITS = {
-    resource.RLIMIT_AS: 2 * 2**30,
-    resource.RLIMIT_NPROC: 32,  # threads count too
-    resource.RLIMIT_FSIZE: 32 * 2**20,
-    resource.RLIMIT_NOFILE: 64,
-    resource.RLIMIT_CORE: 0,
+    "RLIMIT_AS": 2 * 2**30,
+    "RLIMIT_NPROC": 32,  # threads count too
+    "RLIMIT_FSIZE": 32 * 2**20,
+    "RLIMIT_NOFILE": 64,
+    "RLIMIT_CORE": 0,
 }
 NOBODY = 65534
 HOME = "/tmp/student"
@@ -35,7 +34,6 @@ HOME = "/tmp/student"
 CLONE_NEWUSER = 0x10000000
 PR_SET_NO_NEW_PRIVS = 38
 CAPABILITY_VERSION = 0x20080522
-libc = ctypes.CDLL(None, use_errno=True)
 
 
 def main(requests: socket.socket) -> None:
@@ -74,6 +72,8 @@ def _keep(news: int, channel: int, *namespaces: int) -> None:
 
 
 def _enter(namespaces: tuple[int, ...]) -> None:
+    with contextlib.suppress(OSError):  # If the machine runs out of memory, end this one first.
+        Path("/proc/self/oom_score_adj").write_bytes(b"1000")
     root = os.geteuid() == 0
     for namespace in namespaces:
         _call("setns", namespace, 0)
@@ -91,11 +91,14 @@ def _enter(namespaces: tuple[int, ...]) -> None:
 
 
 def _work(channel: int) -> None:
+    import resource  # Windows has none, and tools that document the package import this module.
+
     os.setsid()
     os.environ["HOME"] = HOME
     Path(HOME).mkdir()
     os.chdir(HOME)
-    for kind, limit in LIMITS.items():
+    for name, limit in LIMITS.items():
+        kind = getattr(resource, name)
         ceiling = resource.getrlimit(kind)[1]
         allowed = limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling)
         resource.setrlimit(kind, (allowed, allowed))
@@ -112,7 +115,7 @@ def _close_all_but(*kept: int) -> None:
 
 
 def _call(name: str, *arguments: object) -> None:
-    if getattr(libc, name)(*arguments) != 0:
+    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) != 0:
         raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
 
 

@@ -124,10 +124,14 @@ def _templates() -> jinja2.Environment:
     # Tables, lists and code are laid out. HTML, links and images stay the text that was typed.
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
     markdown.disable(["link", "image", "autolink", "reference"])
+    backticks = MarkdownIt("zero").enable("backticks")
 
     def prose(text: str) -> Markup:
         cut = "\n\n[The rest is in the notebook.]" * (len(text) > LONGEST_ANSWER)
         return Markup(markdown.render(text[:LONGEST_ANSWER] + cut))
+
+    def with_code(hint: str) -> Markup:
+        return Markup(backticks.renderInline(hint))
 
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -136,5 +140,5 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(points=points, prose=prose)
+    templates.filters.update(points=points, prose=prose, with_code=with_code)
     return templates

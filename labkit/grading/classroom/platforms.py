@@ -50,9 +50,10 @@ def _moodle(sheet: Sheet) -> PlatformSheet:
     grade = moodle_grade_column(sheet) or 0
     maximum = sheet.cell(1, sheet.column("maximumgrade") or min(grade + 1, len(sheet.rows[0]) - 1))
     if not number(maximum):
-        raise ClassroomError(
-            f"{sheet.path} has no maximum grade. In the assignment's settings in Moodle, set the "
-            "grade type to Point; then download the worksheet again and give it with --sheet."
+        raise sheet.error(
+            1,
+            f"the maximum grade is {maximum[:30]!r}, not a number. In the assignment's settings in "
+            "Moodle, set the grade type to Point, and give a new worksheet with --sheet.",
         )
     comments, date = sheet.column("feedbackcomments"), moodle_last_date_column(sheet)
     if sheet.column("identifier") is None and date is not None and date + 1 < len(sheet.rows[0]):
@@ -78,13 +79,16 @@ def _canvas(sheet: Sheet, lab: str, points: float, title: str | None) -> Platfor
             f"No assignment in {sheet.path} has {lab!r} in its title, so the upload creates one. "
             "To fill in an existing assignment, run again with --column TITLE."
         )
-    possible = next((row for row in rows if "pointspossible" in map(label, row[:2])), None)
+    possible = next((row for row in rows if "pointspossible" in map(label, row)), None)
     if possible is None:
         warnings.append(f"{sheet.path} has no 'Points Possible' row: grades are out of {points:g}.")
         possible = [""] * len(rows[0])
-    if not number(possible[column]):
-        possible[column] = f"{points:g}"
-    maximum = possible[column]
+    maximum = possible[column] = possible[column].strip() or f"{points:g}"
+    if not number(maximum):
+        raise ClassroomError(
+            f"{sheet.path} gives {maximum!r} as the points possible for {rows[0][column]!r}. "
+            "Set the assignment's points in Canvas, and export the gradebook again."
+        )
     return PlatformSheet(
         "canvas-gradebook.csv", rows, sheet.delimiter, sheet.bom, column, maximum, None, warnings
     )

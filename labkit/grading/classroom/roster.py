@@ -102,8 +102,12 @@ def _moodle(whole: Sheet) -> Roster | None:
     column = sheet.column("identifier") or 0
     found = [re.fullmatch(r"\D+(\d+)", sheet.cell(row, column)) for row in rows]
     grade = moodle_grade_column(sheet)
-    if grade is None or not all(found):
+    if grade is None or not any(found):
         return None
+    if None in found:
+        raise sheet.error(
+            found.index(None) + 1, "this is no participant of Moodle's worksheet. Delete the row."
+        )
     name = sheet.column("fullname")
     # In another language the name is second, unless marking is blind and the status stands there.
     if name is None and sheet.column("identifier") is None and grade >= 3:

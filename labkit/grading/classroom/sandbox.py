@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO, cast
 
 from labkit.grading.classroom import bubblewrap
 from labkit.grading.classroom.bubblewrap import NoConfinement
@@ -35,8 +35,8 @@ class Sandbox:
                     env={},
                     start_new_session=True,  # Ctrl+C must not look like a student's crash.
                 )
-            self._input = cast(BinaryIO, self._bwrap.stdin)
-            self._output = cast(BinaryIO, self._bwrap.stdout)
+            self._input = cast(IO[bytes], self._bwrap.stdin)
+            self._output = cast(IO[bytes], self._bwrap.stdout)
             with contextlib.suppress(BrokenPipeError):
                 self._input.write(b"\n")
             if (echo := self._output.readline()) != b"\n":
@@ -73,8 +73,8 @@ class ConfinedWorker:
         for descriptor in gifts:
             os.close(descriptor)
         with ours:
-            self.reader = cast(BinaryIO, ours.makefile("rb"))
-            self.writer = cast(BinaryIO, ours.makefile("wb"))
+            self.reader: IO[bytes] = ours.makefile("rb")
+            self.writer: IO[bytes] = ours.makefile("wb")
         self._news = os.fdopen(news, encoding="utf-8")
         answer = self._news.readline().strip()
         if not answer.isdigit():

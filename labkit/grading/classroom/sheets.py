@@ -67,7 +67,9 @@ def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MAX_BYTES:
         raise ClassroomError(f"{path} is over {MAX_BYTES >> 20} MB: too large for a class list.")
     data = path.read_bytes()
-    decoded = from_bytes(data, cp_isolation=ENCODINGS).best()
+    # Valid UTF-8 is taken as it is, however unlikely the library finds the names in it.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if decoded is None or data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
         raise ClassroomError(f"{path} is not CSV text. In your spreadsheet, save as 'CSV UTF-8'.")
     text = re.sub(r'\A"?sep=.*', "", str(decoded).replace("\r\n", "\n").replace("\r", "\n"))
@@ -128,8 +130,8 @@ def number(cell: str) -> float | None:
     >>> number("7,5"), number("100.00"), number("nan")
     (7.5, 100.0, None)
     """
-    cell = tidy(cell).replace(",", ".").replace("−", "-")
-    return float(cell) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", cell) else None
+    cell = unicodedata.normalize("NFKC", tidy(cell)).replace(",", ".").replace("−", "-")
+    return float(cell) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(E[-+]\d\d)?", cell) else None
 
 
 def as_text(cell: str) -> str:
@@ -150,6 +152,7 @@ def write_sheet(
     for row in rows:
         # Some spreadsheets split at all of these at once; quotes keep a cell whole there too.
         risky = any(sign in cell for cell in row for sign in ",;\t" if sign != delimiter)
-        quoting = csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
-        csv.writer(text, delimiter=delimiter, quoting=quoting).writerow(row)
+        csv.writer(
+            text, delimiter=delimiter, quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
+        ).writerow(row)
     write_text(path, BOM * bom + text.getvalue())
