@@ -10,6 +10,7 @@ from labkit.grading.authoring import Call, Function, Seen, Student, as_numbers, 
 from .checks_codings import fewest_bits, point_of
 
 BUDGET, POPULATION, FLOAT_RATE = 1200, 30, 0.25
+_FUNCTION = "unseen_function"
 
 
 class Search(NamedTuple):
@@ -20,10 +21,10 @@ class Search(NamedTuple):
     arguments: list[Any]
 
     def run(self, student: Student, seed: int, evaluations: int = BUDGET + 100) -> Call:
-        """Run it on the stand-in `bowl`, and cut it short if it overspends."""
+        """Run it on the stand-in function, and cut it short if it overspends."""
         limit = (len(self.parts) + 1) * evaluations
-        options = {"watch": ["bowl", *self.parts], "max_calls": limit, "log": limit}
-        arguments = [Function("bowl"), *self.arguments, seed]
+        options = {"watch": [_FUNCTION, *self.parts], "max_calls": limit, "log": limit}
+        arguments = [Function(_FUNCTION), *self.arguments, seed]
         run = student.call(self.name, *arguments, **options, tolerate=True, seconds=10)
         if run.crash and run.crash.kind != "WorkLimit":
             run.expect_no_crash()
@@ -41,12 +42,12 @@ def _ranges(student: Student, count: int) -> tuple[list[int], list[int]]:
 
 def _progress(run: Call) -> float:
     """Typical values at the end of the run, as a share of those at its start."""
-    values = [seen.value for seen in _seen(run, "bowl")]
+    values = [seen.value for seen in _seen(run, _FUNCTION)]
     return float(np.median(values[-5 * POPULATION :]) / np.median(values[:POPULATION]))
 
 
 def _expect_own_parts_and_budget(run: Call, search: Search) -> None:
-    evaluations, mutation = run.counts["bowl"], search.parts[0]
+    evaluations, mutation = run.counts[_FUNCTION], search.parts[0]
     if evaluations == 0:
         hint = "Search the `function` that is passed in. Your own `f` or a stored answer won't do."
         raise run.mistake("function-ignored", hint, "calls to `function`", "none")
@@ -83,7 +84,7 @@ def _expect_passed(run: Call, part: str, expected: dict[int, tuple[str, Any, str
 
 
 def _expect_best_returned(run: Call) -> None:
-    best = min(_seen(run, "bowl"), key=lambda seen: seen.value).arguments[0]
+    best = min(_seen(run, _FUNCTION), key=lambda seen: seen.value).arguments[0]
     point = as_numbers(run.value)
     if point is None or point.shape != (len(best),):
         hint = "Return the best point: not its fitness, its bits or the whole result."
@@ -125,7 +126,7 @@ def _expect_seed_obeyed(student: Student, search: Search) -> Call:
     """Compare the first few generations of three runs, and return one of them."""
     seed = int(student.rng.integers(1000))
     runs = [search.run(student, given, 4 * POPULATION) for given in (seed, seed, seed + 1)]
-    first, again, other = ([seen.value for seen in _seen(run, "bowl")] for run in runs)
+    first, again, other = ([seen.value for seen in _seen(run, _FUNCTION)] for run in runs)
     if first != again:
         hint = "Pass `seed` to `ga.evolve`, and give your mutation the `rng` that it hands you."
         raise runs[0].mistake("seed-ignored", hint, "the same run from the same seed", "another")
@@ -151,7 +152,7 @@ def _floats(student: Student, variables: int, step: float) -> tuple[Search, Call
         }
         _expect_passed(run, "nudge", expected)
         if not run.crash:
-            _expect_handed_on(run, "nudge", "bowl", "mutation-ignored", _KEEP)
+            _expect_handed_on(run, "nudge", _FUNCTION, "mutation-ignored", _KEEP)
 
     return Search("search_floats", ("nudge",), [lows, highs, step]), expect_flow
 
@@ -186,7 +187,7 @@ def _bits(
         _expect_passed(run, "flip", {1: ("rate", flips / sum(widths), rate)})
         if not run.crash:
             hint = "The function must be given the decoded point, not the bits."
-            _expect_handed_on(run, "decode_point", "bowl", "not-decoded", hint)
+            _expect_handed_on(run, "decode_point", _FUNCTION, "not-decoded", hint)
             _expect_handed_on(run, "flip", "decode_point", "mutation-ignored", _KEEP)
 
     arguments = [lows, highs, precision, gray, flips]

@@ -19,7 +19,7 @@ def _as_given(given: Any, values: np.ndarray) -> Any:
     return values if isinstance(given, np.ndarray) else values.tolist()
 
 
-def bowl(point: Any) -> float:
+def unseen_function(point: Any) -> float:
     """A function that no student has seen, so that a stored answer is of no use."""
     return float(sum((value - 1.2345) ** 2 for value in point))
 

@@ -164,21 +164,23 @@ def check_train(student: Student) -> None:
         got = "different runs from one seed" if first != again else "one run from different seeds"
         raise run.mistake("seed-ignored", hint, "one run for each seed", got)
     student.earned(0.8)
-    _expect_own_table_learnt(student, own)
+    _expect_learning(student, own)
 
 
-def _expect_own_table_learnt(student: Student, own: tuple[list, list]) -> None:
-    runs = []
+def _expect_learning(student: Student, own: tuple[list, list]) -> None:
+    """In eight generations selection raises the mean score by about two, and chance by nothing."""
+    runs, means = [], []
 
     def attempt() -> bool:
-        seed = int(student.rng.integers(1000))
-        runs.append(student.call("train", *own, HIDDEN, 50, seed, seconds=30))
-        return _outcome(runs[-1])[0] == len(own[0])
+        runs.append(_train(student, own, HIDDEN, 8, int(student.rng.integers(1000))))
+        scores = _scores(runs[-1])
+        means[:] = np.mean(scores[:POPULATION]), np.mean(scores[-POPULATION:])
+        return _outcome(runs[-1])[0] == len(own[0]) or means[1] - means[0] > 0.8
 
-    if not succeeds(student, attempt, chance=0.6):
-        hint = "The parts work, but the search is weak. Are the `shared` settings all in use?"
-        got = f"none of {len(runs)} runs did"
-        raise runs[-1].mistake("rarely-learns", hint, "most runs to learn your table", got)
+    if not succeeds(student, attempt, chance=0.9):
+        hint = "The parts work, but the networks get no better. Are parents selected by fitness?"
+        got = "it went from {:.1f} to {:.1f}".format(*means)
+        raise runs[-1].mistake("no-selection", hint, "a mean score that rises", got)
 
 
 def check_my_weights(student: Student) -> None:

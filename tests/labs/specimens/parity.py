@@ -331,6 +331,7 @@ MISTAKES = [
     Specimen("train", "wrong-goal", "goal='min'", was="target=len(rows)"),
     Specimen("train", "wrong-shape", "result.best", was=_BEST),
     Specimen("train", "wrong-count", "generations", was="result.generations"),
+    Specimen("train", "no-selection", "population=50, selection=None", was="**shared"),
     Specimen("train", "seed-ignored", "", was="seed=seed,"),
     Specimen("my_weights", "wrong-shape", "my_weights = my_weights, 17"),
     Specimen("my_weights", "another-variant", _OF_VARIANT_1),
