@@ -75,11 +75,12 @@ def grade(
     # No thread redraws the bar, because the batch forks.
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
+    bar.disable = not bar.console.is_terminal
     checking = bar.add_task("Checking", visible=False)
 
     def progress(done: int, total: int) -> None:
         bar.update(checking, completed=done, total=total, visible=True, refresh=True)
-        if not bar.console.is_terminal and done and done % max(total // 10, 1) == 0:
+        if bar.disable and done and done % max(total // 10, 1) == 0:
             say(f"Checked {done} of {total}", err=True)
 
     try:

@@ -122,7 +122,7 @@ def _save_figures(out: Path, grade: Grade, report: Report) -> list[str]:
 @cache
 def _templates() -> jinja2.Environment:
     # Tables, lists and code are laid out. HTML, links and images stay the text that was typed.
-    markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     markdown.disable(["link", "image", "autolink", "reference"])
     backticks = MarkdownIt("zero").enable("backticks")
 
