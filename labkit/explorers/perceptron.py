@@ -129,12 +129,12 @@ def learning(run: ga.Result) -> Explorer:
 
 
 def bursts() -> Explorer:
-    """Watch mean fitness in the slowest of ten runs, with bursts of a chosen strength."""
+    """Watch mean fitness in the slowest of 20 runs, with bursts of a chosen strength."""
 
     @cache
     def slowest(rate: float, length: int) -> tuple[ga.Result, ga.Bursts]:
         mutation = ga.Bursts(ga.BitFlip(0.1, per="segment"), rate=rate, length=length)
-        runs = perceptron.train(TABLE, runs=10, generations=500, mutation=mutation, seed=1)
+        runs = perceptron.train(TABLE, runs=20, generations=500, mutation=mutation, seed=1)
         return max(runs, key=lambda run: run.generations), mutation
 
     def draw(ax: Axes, rate: float, length: int) -> str:
@@ -142,7 +142,7 @@ def bursts() -> Explorer:
         plots.perceptron.bursts(run, mutation, ax)
         ax.set(xlim=(0, 505), ylim=(3, 8.3))
         ending = "solved in" if run.solved else "still not solved in"
-        return f"The slowest of ten runs: {ending} generation {run.generations}."
+        return f"The slowest of 20 runs: {ending} generation {run.generations}."
 
     return Explorer(
         draw,

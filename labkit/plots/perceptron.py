@@ -61,7 +61,7 @@ def network(
 
 def _wires(ax: Axes, wires: Array, weights: Array, largest: float, labelled: bool) -> None:
     lines = LineCollection(list(wires), colors=np.where(weights < 0, CHANGED, BLUE).tolist())
-    lines.set_linewidth(0.5 + 2 * abs(weights) / largest)
+    lines.set_linewidth(list(0.5 + 2 * abs(weights) / largest))
     lines.set_linestyle(["--" if weight < 0 else "-" for weight in weights])
     ax.add_collection(lines)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
@@ -151,8 +151,9 @@ def _round_its_centre(points: Array) -> Array:
 
 
 def _dots(ax: Axes, places: Array, dark: Array, ringed: Array, size: float) -> None:
-    ax.scatter(*places.T, size, np.where(dark, INK, "white"), edgecolors=INK, zorder=3)
-    ax.scatter(*places[ringed].T, 3.5 * size, "none", edgecolors=CHANGED, linewidths=2.5, zorder=3)
+    x, y = places.T
+    ax.scatter(x, y, size, np.where(dark, INK, "white"), edgecolors=INK, zorder=3)
+    ax.scatter(x[ringed], y[ringed], 3.5 * size, "none", edgecolors=CHANGED, lw=2.5, zorder=3)
 
 
 def staircase(
@@ -189,8 +190,10 @@ def bursts(run: ga.Result, mutation: ga.Bursts, ax: Axes | None = None) -> Axes:
     ax = axes(ax)
     history = run.history
     generations, bursting = np.arange(len(history)), mutation.active(history.mean)
-    full_height = {"transform": ax.get_xaxis_transform(), "color": tint(PURPLE)}
-    ax.fill_between(generations, 0, 1, where=bursting.tolist(), label="burst", **full_height)
+    full_height = ax.get_xaxis_transform()
+    ax.fill_between(
+        generations, 0, 1, bursting.tolist(), transform=full_height, fc=tint(PURPLE), label="burst"
+    )
     ax.plot(history.best, color=BEST, linewidth=1.5, label="best")
     ax.plot(history.mean, color=MEAN, linewidth=1.5, label="mean")
     if run.solved:
