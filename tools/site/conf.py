@@ -1,5 +1,7 @@
 """Sphinx's settings for the site. Build it with tools/build_site.py."""
 
+from pygments.lexers import TextLexer
+
 project = html_title = "Genetic algorithms"
 language = "en"
 extensions = [
@@ -29,3 +31,7 @@ html_static_path = ["site.css"]
 html_css_files = ["site.css"]
 html_show_copyright = False
 html_copy_source = False
+
+
+def setup(app):
+    app.add_lexer("csv", TextLexer)  # the guides show rosters
