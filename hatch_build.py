@@ -17,7 +17,7 @@ class CourseHook(BuildHookInterface):
         root = Path(self.root)
         # Run as a file, because the package's dependencies are not there at build time.
         cutting = runpy.run_path(str(root / "labkit/grading/cutting.py"))
-        shipped = {path: path for path in root.glob("notebooks/**/*")}
+        shipped = {path: path for path in root.glob("notebooks/*.ipynb")}
         for master in root.glob("assignments/*/master.ipynb"):
             shipped |= {path: path for path in cutting["public_files"](master.parent)}
             shipped[master] = Path(self.scratch.name, f"{master.parent.name}.ipynb")

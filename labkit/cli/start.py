@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from labkit import material
+from labkit.cli.messages import refusals, say
 
 FIRST_LESSON = "00-start-here.ipynb"
 
@@ -21,16 +22,15 @@ def start(
     port: Annotated[int | None, typer.Option(help="The port for JupyterLab.")] = None,
 ) -> None:
     """Copy the course to FOLDER and open JupyterLab. Files already there are left alone."""
-    files = _course_files()
-    try:
-        added = [name for name, content in files.items() if _add(folder / name, content)]
-    except OSError as error:
-        typer.echo(f"Cannot put the course in {folder}: {error.strerror}.", err=True)
-        raise typer.Exit(2) from None
-    typer.echo(
-        f"The course is in {folder.resolve()}: "
-        f"{len(added)} files added, {len(files) - len(added)} left as they were."
-    )
+    from labkit.grading.labs import LabError
+
+    with refusals():
+        if folder.is_file():
+            raise LabError(f"{folder} is a file, not a folder. Choose another name.")
+        files = _course_files()
+        added = sum(_add(folder / name, content) for name, content in files.items())
+    kept = len(files) - added
+    say(f"The course is in {folder.resolve()}. Notebooks: {added} added, {kept} left as they were.")
     if launch:
         _trust(files)
         raise typer.Exit(_run_jupyterlab(folder, browser, port))

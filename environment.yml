@@ -1,0 +1,29 @@
+# In this folder: conda env create -f environment.yml && conda activate ga-course && labkit start
+name: ga-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.15
+  - charset-normalizer>=3.3
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - markdown-it-py>=3.0
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pillow>=10.3
+  - psutil>=6.0
+  - pygments>=2.17
+  - rich>=13.7
+  - scipy>=1.13
+  - tqdm>=4.66
+  - typer>=0.15
+  - pip
+  - pip:
+      - .
