@@ -108,13 +108,13 @@ def _flip_mistake(flips: np.ndarray, bits: np.ndarray, rate: float) -> tuple[str
             "Only the first segment ever changes. A position in a segment is not yet a position "
             "in the chromosome.",
         ),
-        "range-off-by-one": (
-            flips.any() and not (flips[:, 0].any() and flips[:, -1].any()),
-            "A bit at one end of each segment never flips. The sign and the last bit count too.",
-        ),
         "one-way-flip": (
             any(np.array_equal(flips > 0, bits == bit) for bit in (0, 1)),
             "Flips must go both ways: 0 to 1, and 1 to 0.",
+        ),
+        "range-off-by-one": (
+            flips.any() and not (flips[:, 0].any() and flips[:, -1].any()),
+            "A bit at one end of each segment never flips. The sign and the last bit count too.",
         ),
         "rate-reversed": (
             fits(flips, 2 * _TIMES, (1 - rate) * each),
