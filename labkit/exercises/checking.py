@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from labkit.exercises.verdicts import UNANSWERED, Verdict
+from labkit.grading.crashes import advice
 from labkit.grading.watchdog import TimeLimit, time_limit
 
 SECONDS_ALLOWED = 5.0  # of processor time, for one whole check
 LONGEST_SHOWN = 400  # characters of one value
 NOT_GIVEN: Any = object()
 ENDLESS = "Your code was still running after several seconds, so the check stopped it."
-ENDLESS_HINT = "Look for a loop whose condition never changes, or that has no limit on its rounds."
+ENDLESS_HINT = advice("TimeLimit")
 
 
 class _Stop(Exception):
@@ -65,10 +66,10 @@ def exercise(*, mistake: Any) -> Callable[[Callable[[Any], str | None]], Exercis
     ✓ Correct.
     >>> double.check(double.mistake)
     ✗ Not yet: that is not the result we expected.
-    Input: <lambda>(3)
-    Expected: 6
-    Got: 5
-    Hint: Multiply.
+        Input:    <lambda>(3)
+        Expected: 6
+        Got:      5
+        Hint:     Multiply.
     """
     return lambda test: Exercise(test, mistake)
 
@@ -91,9 +92,10 @@ def call(function: Any, *arguments: Any, keeps_input: bool = False) -> Any:
     except TimeLimit:
         raise stop(ENDLESS, ENDLESS_HINT) from None
     except (Exception, SystemExit) as error:
-        if isinstance(error, NotImplementedError) or "ellipsis" in str(error).lower():
+        if isinstance(error, NotImplementedError) or "'ellipsis'" in str(error):
             raise _Stop(UNANSWERED) from None
-        raise stop("Your code raised an error.", _advice(error), **_where(error)) from None
+        hint = advice(type(error).__name__, str(error))
+        raise stop("Your code raised an error.", hint, **_where(error)) from None
     if _is_blank(result):
         raise _Stop(UNANSWERED)
     if result is None:
@@ -117,7 +119,7 @@ def expect(
     """
     got = call(function, *arguments, keeps_input=keeps_input)
     if not same(got, gives):
-        hint = next((advice for slip, advice in mistakes if same(got, slip)), hint)
+        hint = next((named for slip, named in mistakes if same(got, slip)), hint)
         require(False, hint, given=_written_call(function, arguments), expected=gives, got=got)
 
 
@@ -186,14 +188,3 @@ def _where(error: BaseException) -> dict[str, str]:
     own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
     details = {"Error": f"{type(error).__name__}: {error}"}
     return details | {f"Line {frame.lineno}": str(frame.line) for frame in own[-1:]}
-
-
-def _advice(error: BaseException) -> str:
-    causes = {
-        NameError: "Check the spelling, and that you have run the cells above this one.",
-        IndexError: "Positions run from 0 to the length minus 1.",
-        ZeroDivisionError: "Work out which divisor is zero for this input.",
-        RecursionError: "The function calls itself and never stops.",
-    }
-    general = "Try that input in a new cell, and print the values that the failing line uses."
-    return next((text for kind, text in causes.items() if isinstance(error, kind)), general)

@@ -1,5 +1,6 @@
 """Put into words why a call to a student's code did not come back."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +36,25 @@ _CAUSES = {
     "IndexError": ("crash", "", "Positions run from 0 to the length minus 1."),
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }
+#: Words in an error's text -> the beginner's slip that they usually point to.
+_SLIPS = {
+    r"only integers|indices must be integers": "A position must be a whole number: `//` gives one.",
+    r"for \^|bitwise_xor": "Python writes a power as `**`; `^` means something else.",
+    r"missing \d+ required": "A call is missing an argument: compare it with the `def` line.",
+    r"ndarray' object has no attribute '(count|index|append|pop)'": (
+        "That is a method of lists, and this is an array. `list(x)` makes a list of it."
+    ),
+    r"truth value of an array": "`if` needs one True or False. Use `.any()` or `.all()`.",
+}
+
+
+def advice(kind: str, text: str = "") -> str:
+    """Give a hint for an error, from its kind (the exception's name) and its text."""
+    for words, hint in _SLIPS.items():
+        if re.search(words, text):
+            return hint
+    general = "Run this input in a cell of your own to see the whole error."
+    return _CAUSES[kind][2] if kind in _CAUSES else general
 
 
 @dataclass(frozen=True)
@@ -79,6 +99,5 @@ class Crash:
         if self.kind == "TypeError" and not self.place:
             hint = f"`{name}` must be a function with the parameters that the task gives it."
             return Mistake("wrong-parameters", hint, call, got=self)
-        fallback = "Run this input in a cell of your own to see the whole error."
-        label, _, hint = _CAUSES.get(self.kind, ("crash", "", fallback))
-        return Mistake(label, hint, call, got=self)
+        label = _CAUSES.get(self.kind, ("crash",))[0]
+        return Mistake(label, advice(self.kind, self.text), call, got=self)

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labkit.grading.verdicts import Report, Verdict
@@ -38,7 +39,7 @@ def _box(colour: str, heading: str, body: str) -> str:
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
         f'background:{colour}1a;padding:8px 12px;margin:2px 0;max-width:60em;line-height:1.5">'
-        f"<b>{html.escape(heading)}</b>{body}</div>"
+        f"<b>{_prose(heading)}</b>{body}</div>"
     )
 
 
@@ -53,8 +54,14 @@ def _points(item: Verdict | Report) -> str:
 
 def verdict_panel(verdict: Verdict) -> Panel:
     """Show one verdict with its input, what was expected, what came back and the hint."""
-    sign, word, colour = _LOOKS[verdict.status]
-    heading = f"{sign} {verdict.title}: {word.lower()}, {_points(verdict)}"
+    headline = f"{verdict.title}: {_LOOKS[verdict.status][1].lower()}, {_points(verdict)}"
+    return status_panel(verdict.status, headline, verdict.details)
+
+
+def status_panel(status: str, headline: str, details: Sequence[tuple[str, str]]) -> Panel:
+    """Show a headline with the sign and colour of a task's `status`, and labelled details."""
+    sign, _, colour = _LOOKS[status]
+    heading = f"{sign} {headline}"
     fixed = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"
     rows = [
         [
@@ -63,12 +70,10 @@ def verdict_panel(verdict: Verdict) -> Panel:
             if label in ("Hint", "Note")
             else f'<span style="{fixed};overflow-wrap:anywhere">{html.escape(text)}</span>',
         ]
-        for label, text in verdict.details
+        for label, text in details
     ]
     indent = "\n" + " " * 14
-    lines = [
-        f"    {label + ':':10}" + text.replace("\n", indent) for label, text in verdict.details
-    ]
+    lines = [f"    {label + ':':10}" + text.replace("\n", indent) for label, text in details]
     return Panel("\n".join([heading, *lines]), _box(colour, heading, _grid(rows, "auto 1fr")))
 
 

@@ -57,6 +57,8 @@ def test_an_error_is_explained_with_the_readers_own_line():
     [
         (lambda bits: None, "returned nothing"),
         (2, "function itself"),
+        (lambda bits: bits[len(bits) / 2], "must be a whole number"),
+        (lambda bits: bits.count(1), "method of lists"),
         (lambda bits: bits.sort() or 2, "changed its input"),
         (lambda: 2, "TypeError"),
         (lambda bits: bits, "Expected: 2"),
