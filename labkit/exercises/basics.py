@@ -27,12 +27,57 @@ def breed(answer: Any) -> str:
     )
     for which, child in zip(("first", "second"), children.swapaxes(0, 1), strict=True):
         require(child.any(), f"The {which} child never mutates. Return what `mutate` returns.")
-    packed = litters(np.array([zeros, ones]), [5, 5]).sum(axis=2)
+    pairs = litters(np.array([zeros, ones]), [5, 5])
+    packed = pairs.sum(axis=2)
     require(
         ((packed > 7) & (packed < 23)).mean() > 0.08,
         "No child mixes two parents. Mutate the children of `crossover`, not the parents.",
     )
+    require(
+        (pairs[:, 0] != pairs[:, 1]).mean() > 0.25,  # half of the couples differ in every gene
+        "Your children are twins. `crossover` makes two different ones: mutate each of them.",
+    )
     return "That is the heart of every genetic algorithm."
+
+
+@exercise(mistake=lambda fitness, population, generations, rng: population)
+def my_ga(answer: Any) -> str:
+    """Repeat evaluation, breeding and replacement for a number of generations."""
+    size, length, generations = 40, 20, 25
+    rng, scored = np.random.default_rng(1), []
+
+    def fitness(individual: Any) -> float:
+        scored.append(np.shape(individual))
+        return float(2.0 ** np.sum(individual))  # so steep that even roulette makes quick progress
+
+    first = rng.integers(0, 2, size=(size, length))
+    second = np.array(call(answer, fitness, first, 1, rng))  # before a wrong shape can breed
+    hint = "Return as many rows as you were given. Each call of `breed` makes two."
+    if second.ndim == 3:
+        hint = "Your list holds pairs of children. Append each child on its own."
+    shapes = {"expected": f"shape {first.shape}", "got": f"shape {second.shape}"}
+    require(second.shape == first.shape, hint, **shapes)
+    scored.clear()
+    last = np.array(call(answer, fitness, first, generations, rng))
+    require(
+        len(scored) >= size * generations,
+        "Score every individual afresh in each generation, with the `fitness` that you are given. "
+        "Is the scoring inside the loop, and `return` after it?",
+        expected=f"{size * generations} evaluations",
+        got=f"{len(scored)} evaluations",
+    )
+    before, after = first.sum(axis=1).mean(), last.sum(axis=1).mean()
+    require(
+        after > 15,
+        "The population hardly improves. Does each generation start with an empty list of "
+        "children, and end with them becoming `population`?",
+        expected=f"more than 15 ones in {length} bits, when ones are rewarded",
+        got=f"{after:.1f} on average",
+    )
+    return (
+        f"You have built a genetic algorithm. We rewarded ones, and it took the average "
+        f"individual from {before:.0f} of them to {after:.0f}, out of {length}."
+    )
 
 
 @exercise(mistake=([2, 4, 3, 3], 31))
@@ -47,6 +92,8 @@ def next_pool(answer: Any) -> str:
         got=pool,
     )
     children = ga.as_bits(["01100", "11001", "11011", "10000"])
+    hint = "The pool is right. Give x itself, a number from 0 to 31: not its bits or its square."
+    require(largest in range(32), hint, got=largest)
     require(
         same(largest, int(ga.as_text(children[chosen].max(axis=0)), 2)),
         "The pool is right. Write its strings one under another: which column has no 1 left?",
@@ -65,6 +112,15 @@ def stripes(answer: Any) -> str:
             (differ.sum(), "That is one total for everybody. `axis=1` gives one for each row."),
             (differ.sum(axis=0), "That sums down the columns. Sum along each row."),
             ((~differ).sum(axis=1), "That counts the neighbours that are equal."),
+            (
+                (population[1:] != population[:-1]).sum(axis=0),
+                "That compares each row with the next. You are given a whole population: "
+                "compare the genes within each row.",
+            ),
+            (
+                (population != np.roll(population, 1, axis=1)).sum(axis=1),
+                "The first and last bits are not neighbours. Position -1 is the last.",
+            ),
         ]
         hint = "Compare each gene with the next, and count the differences in each row."
         expect(answer, population, gives=differ.sum(axis=1), hint=hint, mistakes=slips)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from labkit import ga
-from labkit.exercises import Question, Quiz, exercise, expect, require, right, same, wrong
+from labkit.exercises import Question, Quiz, exercise, expect, require, right, wrong
 
 
 @exercise(mistake=lambda fitness: fitness / fitness.sum())
@@ -31,9 +31,11 @@ def tournament_chances(answer: Any) -> str:
     """Work out the chances of four individuals in a tournament of two."""
     require(len(answer) == 4, "Give four chances, the worst individual's first.", got=answer)
     require(answer[0] != 0, "The worst can be drawn twice, and then it wins.", got=answer)
-    require(same(sum(answer), 1.0), "Somebody always wins, so chances add up to 1.", got=answer)
+    require(abs(sum(answer) - 1) < 0.02, "Somebody always wins: chances add up to 1.", got=answer)
+    require(answer[0] <= answer[-1], "List the worst individual's chance first.", got=answer)
+    errors = np.array(answer, float) - ga.Tournament(2).chances([1, 2, 3, 4])
     require(
-        same(answer, ga.Tournament(2).chances([1, 2, 3, 4])),
+        abs(errors).max() < 0.005,  # two decimal places will do
         "Make a 4 by 4 table of the first and second draw, and write the winner in each cell.",
         got=answer,
     )
@@ -47,6 +49,7 @@ def truncation_time(answer: Any) -> str:
         slips = [
             (time - 1, "After that many generations the copies do not yet fill the population."),
             (time + 1, "One too many: stop as soon as the copies reach the population size."),
+            (np.log(size) / -np.log(kept), "Generations are whole numbers: round that up."),
         ]
         hint = "Start from one copy, and divide by `kept` in each generation."
         expect(answer, size, kept, gives=time, hint=hint, mistakes=slips)

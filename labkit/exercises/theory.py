@@ -29,7 +29,7 @@ def expected_members(answer: Any) -> str:
 
     def near(crossover_rate: float, times: float = 1) -> bool:
         value = times * schemata.bound("01***", population, fitness, crossover_rate, 0)
-        return bool(abs(answer - value) < 0.006)
+        return bool(abs(answer - value) < 0.01)
 
     require(not near(0), "That is after selection alone. Some cuts break the schema.", got=answer)
     require(not near(1, 0.5), "That is for one member. How many members are there?", got=answer)
@@ -42,6 +42,8 @@ def expected_members(answer: Any) -> str:
 @exercise(mistake=list(range(32)))
 def gather(answer: Any) -> str:
     """List the genes of the scattered traps so that each block's are neighbours."""
+    hint = "Make one flat list of 32 numbers, not a list of lists."
+    require(np.ndim(answer) == 1, hint, got=answer)
     hint = "List each position from 0 to 31 exactly once."
     require(same(sorted(answer), range(32)), hint, got=answer)
     places = np.argsort(answer)  # where each gene now sits

@@ -19,6 +19,8 @@ def possible_children(answer: Any) -> str:
         slips = [
             (2 ** len(mother), "Where the parents agree, the child has no choice."),
             (differ, "That is how many genes offer a choice. Each of them doubles the count."),
+            (2 * differ, "Each such gene doubles the count: that is a power, not a product."),
+            (2 ^ differ, "Python writes a power as `**`. The sign `^` means something else."),
             (2 ** (len(mother) - differ), "Count the genes that differ, not those that agree."),
         ]
         hint = "Each gene in which the parents differ gives two possibilities."
@@ -31,23 +33,27 @@ def possible_children(answer: Any) -> str:
 def team_survives(answer: Any) -> str:
     """Find the chance that genes 4, 5 and 6 of twenty stay together, under two crossovers."""
     one_point, uniform = answer
+
+    def near(chance: float, exact: float) -> bool:
+        return abs(chance - exact) <= 0.0051  # two decimal places will do
+
     require(
-        not same(one_point, 2 / 19),
+        not near(one_point, 2 / 19),
         "That is the chance that one-point crossover parts them. We want the opposite.",
         got=one_point,
     )
     require(
-        same(one_point, 17 / 19),
+        near(one_point, 17 / 19),
         "One-point: twenty genes have 19 gaps. How many of them lie inside the team?",
         got=one_point,
     )
     require(
-        not same(uniform, 1 / 8),
+        not near(uniform, 1 / 8),
         "One-point is right. Uniform: all from the father counts as well as all from the mother.",
         got=uniform,
     )
     require(
-        same(uniform, 1 / 4),
+        near(uniform, 1 / 4),
         "One-point is right. Uniform: three coins are tossed. How often do they all agree?",
         got=uniform,
     )
@@ -72,7 +78,11 @@ def highest_rate(answer: Any) -> str:
     """Solve k (1 - rate) ** length = 1 for the rate."""
     for length, k in (100, 2), (30, 3), (1000, 7):
         spared = (1 / k) ** (1 / length)
-        slips = [(spared, "That is the chance that a gene is spared. The rate is 1 minus that.")]
+        slips = [
+            (spared, "That is the chance that a gene is spared. The rate is 1 minus that."),
+            (1 - 1 / k / length, "`x ** 1 / length` divides last. Put the power in brackets."),
+            (np.log(k) / length, "That is a good approximation. Now solve the equation exactly."),
+        ]
         hint = "Divide both sides by k, then raise both to the power 1 / length."
         expect(answer, length, k, gives=1 - spared, hint=hint, mistakes=slips)
     return "For the rucksack with k = 3 it is 0.036, just above the 1/30 that served us so well."

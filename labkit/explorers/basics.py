@@ -101,8 +101,8 @@ def race(races: Mapping[str, Mapping[str, ga.Results]], optima: Mapping[str, flo
                 for name, runs in methods.items()
             }
             plots.basics.standings(shares, ax).set_title(problem)
-            leaders.append(f"on {problem}, {max(shares, key=lambda n: np.median(shares[n]))}")
-        return f"In the lead after {100 * hundreds:,} evaluations: {'; '.join(leaders)}."
+            leaders.append(f"{problem}: {max(shares, key=lambda n: np.median(shares[n]))}")
+        return f"In the lead after {100 * hundreds:,} evaluations. {'. '.join(leaders)}."
 
     return Explorer(
         draw,

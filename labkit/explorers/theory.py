@@ -140,8 +140,9 @@ def blocks() -> Explorer:
         for share, hue in zip(shares[: generation + 1].T, hues, strict=True):
             share_ax.plot(share, color=hue)
         return (
-            f"Generation {generation}: most individuals have {np.sum(shares[generation] > 0.5)} "
-            f"of the 8 blocks right. Best so far: {history.best_so_far[generation]:.0f} of 32."
+            f"Generation {generation}. Blocks that are right in most individuals: "
+            f"{np.sum(shares[generation] > 0.5)} of 8. "
+            f"Best so far: {history.best_so_far[generation]:.0f} of 32."
         )
 
     crossovers = {"one-point": ga.OnePoint(), "uniform": ga.Uniform(), "none": None}
