@@ -7,9 +7,16 @@ from urllib.error import URLError
 from urllib.request import urlopen
 
 import psutil
+import pytest
 from typer.testing import CliRunner
 
 from labkit.cli import app
+
+
+@pytest.fixture(autouse=True)
+def private_jupyter(tmp_path, monkeypatch):
+    for kind in ("CONFIG", "DATA"):
+        monkeypatch.setenv(f"JUPYTER_{kind}_DIR", str(tmp_path / kind))
 
 
 def copy_to(folder):
@@ -36,6 +43,12 @@ def test_a_second_start_keeps_work_and_restores_what_was_deleted(tmp_path):
     assert (tmp_path / "02-selection.ipynb").exists()
 
 
+def test_starting_from_inside_the_copy_opens_that_copy(tmp_path, monkeypatch):
+    copy_to(tmp_path)
+    monkeypatch.chdir(tmp_path / "labs")
+    assert "0 added" in CliRunner().invoke(app, ["start", "--no-launch"]).output
+
+
 def test_a_file_in_place_of_the_folder_is_named(tmp_path):
     (tmp_path / "course").touch()
     result = copy_to(tmp_path / "course")
@@ -45,9 +58,8 @@ def test_a_file_in_place_of_the_folder_is_named(tmp_path):
 def test_jupyterlab_opens_on_the_first_lesson(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA")}
     command = [sys.executable, "-m", "labkit", "start", "--no-browser", f"--port={port}"]
-    environment = os.environ | private | {"JUPYTER_TOKEN": "test"}
+    environment = os.environ | {"JUPYTER_TOKEN": "test"}
     start = subprocess.Popen(command, cwd=tmp_path, env=environment)
     try:
         for _ in range(400):

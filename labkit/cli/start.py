@@ -16,7 +16,9 @@ FIRST_LESSON = "00-start-here.ipynb"
 
 
 def start(
-    folder: Annotated[Path, typer.Argument(help="Where your copy lives.")] = Path("ga-course"),
+    folder: Annotated[
+        Path | None, typer.Argument(help="By default the copy that you are in, or else ga-course.")
+    ] = None,
     launch: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
     browser: Annotated[bool, typer.Option(help="Open JupyterLab's address in a browser.")] = True,
     port: Annotated[int | None, typer.Option(help="The port for JupyterLab.")] = None,
@@ -24,16 +26,23 @@ def start(
     """Copy the course to FOLDER and open JupyterLab. Files already there are left alone."""
     from labkit.grading.labs import LabError
 
+    folder = folder or _usual_folder()
     with refusals():
         if folder.is_file():
             raise LabError(f"{folder} is a file, not a folder. Choose another name.")
         files = _course_files()
         added = sum(_add(folder / name, content) for name, content in files.items())
+        _trust(files)
     kept = len(files) - added
     say(f"The course is in {folder.resolve()}. Notebooks: {added} added, {kept} left as they were.")
     if launch:
-        _trust(files)
         raise typer.Exit(_run_jupyterlab(folder, browser, port))
+
+
+def _usual_folder() -> Path:
+    """A student who comes back from inside their copy wants that one, not a blank one within it."""
+    copies = (path for path in (Path(), Path("..")) if (path / FIRST_LESSON).exists())
+    return next(copies, Path("ga-course"))
 
 
 def _course_files() -> dict[str, bytes]:
