@@ -23,7 +23,12 @@ def as_bits(bits: ArrayLike) -> Array:
         array = np.array(rows).reshape(*array.shape, -1)
     if array.ndim == 0 or ((array != 0) & (array != 1)).any():
         raise ValueError("A bit string is a row of 0s and 1s, with no other values.")
-    return array.astype(np.int8)
+    return array.astype(np.int64)
+
+
+def roomy(genes: Array) -> Array:
+    """A copy in a type in which `sum(bits)` cannot overflow. Inside the loop a bit is one byte."""
+    return genes.astype(np.result_type(genes, np.int64))
 
 
 def as_text(bits: ArrayLike) -> str:
@@ -83,4 +88,4 @@ def to_numbers(rows: Array, widths: tuple[int, ...]) -> Array:
 def from_numbers(numbers: Array, widths: Sequence[int]) -> Array:
     """Write whole numbers as bits, side by side, most significant bit first."""
     place = np.concatenate([np.arange(width)[::-1] for width in widths])
-    return ((np.repeat(numbers, widths, axis=-1) >> place) & 1).astype(np.int8)
+    return (np.repeat(numbers, widths, axis=-1) >> place) & 1

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, whole_number
-from labkit.ga.bits import as_bits
+from labkit.ga.bits import as_bits, roomy
 from labkit.ga.sampling import Shape, random_bits
 
 LARGEST_INTEGER = 2**62 - 1  # so that the distance between two genes still fits in 64 bits
@@ -48,7 +48,7 @@ class Encoding(ABC):
     def decode(self, chromosomes: ArrayLike) -> Array:
         """The solutions that one chromosome, or an array of them, stands for."""
         genes = self.chromosomes(chromosomes)
-        values = self.decode_rows(genes.reshape(-1, self.length))
+        values = roomy(self.decode_rows(genes.reshape(-1, self.length)))
         return values.reshape(*genes.shape[:-1], values.shape[-1])
 
     def chromosomes(self, values: ArrayLike) -> Array:
@@ -116,7 +116,8 @@ class Bits(Encoding):
 
     def chromosomes(self, values: ArrayLike) -> Array:
         """`values` as a new array of chromosomes; text such as "0110" will do."""
-        return super().chromosomes(as_bits(values))
+        genes = np.asarray(values)
+        return super().chromosomes(as_bits(genes) if genes.dtype.kind == "U" else genes)
 
     def diversity(self, populations: Array) -> Array:
         """For bits this is 4p(1 - p) averaged over the genes, where p is the share of 1s."""

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from labkit.ga import progress
 from labkit.ga.arguments import Array
+from labkit.ga.bits import roomy
 from labkit.ga.dice import Dice
 from labkit.ga.evaluation import Evaluator
 from labkit.ga.history import Recorder
@@ -95,11 +96,11 @@ class Evolution:
 
     def result(self, position: int, reason: str) -> Result:
         """The result of the run at `position` among those still going."""
-        plan, chromosome = self.plan, self.evaluate.best[position].copy()
+        plan, chromosome = self.plan, self.evaluate.best[position]
         return Result(
-            best=plan.encoding.decode_rows(chromosome[None])[0].copy(),
+            best=roomy(plan.encoding.decode_rows(chromosome[None])[0]),
             best_fitness=float(merit(self.evaluate.best_merit[position], plan.goal)),
-            best_chromosome=chromosome,
+            best_chromosome=roomy(chromosome),
             reason=reason,
             goal=plan.goal,
             evaluations=self.evaluate.evaluations,

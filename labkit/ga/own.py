@@ -17,6 +17,7 @@ import numpy as np
 from numpy.random import Generator
 
 from labkit.ga.arguments import Array
+from labkit.ga.bits import roomy
 from labkit.ga.crossover import Crossover
 from labkit.ga.encodings import Encoding
 from labkit.ga.mutation import Mutation
@@ -24,9 +25,7 @@ from labkit.ga.selection import Selection
 
 
 def _roomy_rows(individuals: Array) -> Array:
-    """A copy with one individual a row, in a type in which `sum(bits)` cannot overflow."""
-    rows = individuals.reshape(-1, individuals.shape[-1])
-    return rows.astype(np.result_type(rows, np.int64))
+    return roomy(individuals.reshape(-1, individuals.shape[-1]))
 
 
 def each(fitness: Callable[[Array], Any]) -> Callable[[Array], list[Any]]:

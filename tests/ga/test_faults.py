@@ -157,7 +157,9 @@ def test_arithmetic_on_bits_does_not_wrap_round():
     assert (
         ga.evolve(lambda b: total(2 * b - 1), ga.Bits(10), goal="min", seed=1).best_fitness == -10
     )
-    assert ga.evolve(ga.each(sum), ga.Bits(600), generations=0, seed=1).best_fitness > 300
+    result = ga.evolve(ga.each(sum), ga.Bits(600), generations=0, seed=1)
+    assert sum(result.best) == sum(result.best_chromosome) == result.best_fitness > 300
+    assert sum(ga.as_bits("1" * 200)) == 200
 
 
 def test_the_best_is_not_lost_without_an_elite():

@@ -58,7 +58,7 @@ def test_a_check_leaves_the_students_names_and_generators_as_they_were(run):
     run("def load(bag, weights): return 0\nmine = load")
     before = random.getstate(), np.random.get_bit_generator().state["state"]["key"].tolist()
     (panel,) = run("lab.check('random_bag')\nassert load is mine")
-    assert "passed" in panel.text and "uses a working one" in panel.text
+    assert "passed" in panel.text and "uses a working `load`" in panel.text
     assert before == (
         random.getstate(),
         np.random.get_bit_generator().state["state"]["key"].tolist(),
