@@ -44,6 +44,9 @@ _SLIPS = {
     r"ndarray' object has no attribute '(count|index|append|pop)'": (
         "That is a method of lists, and this is an array. `list(x)` makes a list of it."
     ),
+    r"'list' object has no attribute '(sum|mean|min|max|arg...|shape|reshape|astype)'": (
+        "That belongs to arrays, and this is a list. `np.array(x)` makes an array of it."
+    ),
     r"truth value of an array": "`if` needs one True or False. Use `.any()` or `.all()`.",
 }
 
