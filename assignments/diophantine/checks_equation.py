@@ -57,6 +57,16 @@ def check_error(student: Student) -> None:
         Wrong("fixed-equation", lambda g, c, t: right(g, c, own.target), fixed),
         Wrong("fixed-equation", lambda g, c, t: right(g, c, 30), fixed),
         Wrong(
+            "return-in-loop",
+            lambda g, c, t: abs(g[0] * c[0] - t),
+            "Only the first gene is counted. Is the `return` indented so that it is in the loop?",
+        ),
+        Wrong(
+            "total-overwritten",
+            lambda g, c, t: abs(g[-1] * c[-1] - t),
+            "Only the last gene is counted. Add each term to the total; do not replace the total.",
+        ),
+        Wrong(
             "coefficients-ignored",
             lambda g, c, t: right(g, [1] * len(g), t),
             "Each gene counts as many times as its coefficient says.",

@@ -3,7 +3,7 @@
 import itertools
 
 from labkit.diophantine import Equation
-from labkit.grading.authoring import Call, Seen
+from labkit.grading.authoring import Call, Seen, as_numbers, same, show
 
 
 def _calls_to(run: Call, name: str) -> list[Seen]:
@@ -14,6 +14,27 @@ def errors_by_generation(run: Call, select: str) -> list[list[int]]:
     """The errors given to selection, once for a generation however often it was called."""
     given = (seen.arguments[0] for seen in run.log if seen.name == select)
     return [errors for errors, _ in itertools.groupby(given)]
+
+
+#: What each operator takes first, which is always one flat list of numbers.
+_TAKES = {
+    "roulette": "`select` takes the list of errors, not the population.",
+    "crossover": "`crossover` takes two chromosomes. `select` gives only their positions.",
+    "reset": "`mutate` takes one chromosome at a time. `crossover` returns two.",
+}
+
+
+def expect_no_crash(run: Call) -> None:
+    """Blame the loop, not the operator, for a crash on an argument of the wrong kind."""
+    if not run.crash or run.crash.kind == "WorkLimit":
+        return
+    for seen in run.log:
+        if seen.name in _TAKES and seen.arguments:
+            numbers = as_numbers(seen.arguments[0])
+            if numbers is None or numbers.ndim != 1:
+                got = f"{seen.name} was given {show(seen.arguments[0])}"
+                raise run.mistake("wrong-argument", _TAKES[seen.name], "a list of numbers", got)
+    run.expect_no_crash()
 
 
 def expect_operators_used(run: Call) -> None:
@@ -30,7 +51,7 @@ def _mostly(items: list, pool: set) -> bool:
     return sum(item in pool for item in items) >= len(items) / 3
 
 
-def expect_genetic_flow(run: Call, equation: Equation, select: str, mutate: str, size: int) -> None:
+def expect_genetic_flow(run: Call, equation: Equation, select: str, mutate: str) -> None:
     selections, crossings, mutations = (_calls_to(run, n) for n in (select, "crossover", mutate))
 
     def error_of(genes: list) -> int:
@@ -79,8 +100,26 @@ def expect_genetic_flow(run: Call, equation: Equation, select: str, mutate: str,
         hint = "`select` returns positions. Cross the chromosomes at those positions."
         raise fail("selection-ignored", hint, "parents that selection did not pick")
 
-    sizes = sorted({len(seen.arguments[0]) for seen in selections})
-    if sizes[0] < size - 1 or sizes[-1] > size + 1:
+
+def expect_size(run: Call, select: str, size: int, slack: int) -> None:
+    sizes = sorted({len(seen.arguments[0]) for seen in _calls_to(run, select)})
+    if sizes[0] < size - slack or sizes[-1] > size + slack:
         hint = "Every generation must have `size` individuals, the elite included."
         got = f"from {sizes[0]} to {sizes[-1]}"
         raise run.mistake("population-size", hint, f"{size} individuals", got)
+
+
+def expect_two_parents(run: Call) -> None:
+    couples = [seen.arguments[:2] for seen in _calls_to(run, "crossover")]
+    if couples and all(mother == father for mother, father in couples):
+        hint = "Each parent is crossed with itself, which only copies it. Take two of the picks."
+        raise run.mistake("one-parent", hint, "couples of two parents", show(couples[0]))
+
+
+def expect_rate(run: Call, mutate: str, genes: int) -> None:
+    """One call with the right rate will do, since a rate of 0 is a fair way to copy the elite."""
+    rates = [seen.arguments[2] for seen in _calls_to(run, mutate) if len(seen.arguments) > 2]
+    if rates and not any(same(rate, 1 / genes, tolerance=0.01) for rate in rates):
+        hint = "Mutate at a rate of 1 / number of genes, so that about one gene of a child changes."
+        expected = f"a rate of {1 / genes:.3f}, for {genes} genes"
+        raise run.mistake("wrong-rate", hint, expected, show(rates[0]))

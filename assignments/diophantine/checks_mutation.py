@@ -43,6 +43,8 @@ def _expect_positions_not_values(student: Student, name: str) -> None:
     last = student.sample(name, genes, bounds, 1.0, RNG, times=20, tolerate=True)[-1]
     if last.crash and last.crash.kind == "IndexError":
         raise last.mistake("gene-as-index", hint, got=last.crash)
+    if last.crash and "for ^" in last.crash.text:
+        raise last.mistake("crash", "In Python a power is `**`, not `^`.", got=last.crash)
     last.expect_no_crash()
     calls, mutants = _mutants(student, name, genes, bounds, 1.0, 100)
     changed = np.flatnonzero((mutants != 2).any(axis=0)).tolist()
@@ -59,6 +61,9 @@ def _check_mutation(student: Student, name: str) -> None:
         label, hint = "range-off-by-one", "Both 1 and the bound itself must be within reach."
         if np.all(mutants == 2):
             label, hint = "no-mutation", "Nothing ever changes. Is the new value stored?"
+            if np.any(_mutants(student, name, [2, 2, 2], [3, 3, 3], 0.0, 20)[1] != 2):
+                label = "rate-reversed"
+                hint = "A rate of 1 changes nothing, but a rate of 0 does. Turn your test round."
         elif name == "creep":
             hint += " Steps go up as well as down."
         got = f"only {show(np.unique(mutants))} in 300 calls"
@@ -98,9 +103,12 @@ def check_creep(student: Student) -> None:
     # A call's four genes may share draws, so only the first of them is counted.
     sizes = np.bincount(np.digitize(abs(steps), [2, 100, 10_000]), minlength=4)
     if not often_enough(student, sizes, 500, np.array([0.4, 0.1, 0.1, 0.1])):
+        hint = "Half of the steps are 1. Among the rest, tens are as likely as thousands."
+        if sizes[0] and sizes[3] and sizes[1] < 5:
+            hint += " Is `u` a power of the bound, and is it a new random number?"
         raise calls[0].mistake(
             "step-sizes",
-            "Half of the steps are 1. Among the rest, tens are as likely as thousands.",
+            hint,
             "about 52% steps of 1, and 16% each below 100, below 10,000 and beyond",
             percentages(sizes / 500),
         )
@@ -108,4 +116,9 @@ def check_creep(student: Student) -> None:
     if not plausible(student, ups, 500, 0.5):
         hint = "A step goes up or down with equal chances."
         raise calls[0].mistake("one-direction", hint, "50% of steps up", f"{ups / 500:.0%}")
+    ones = steps[abs(steps) == 1]
+    if not plausible(student, np.count_nonzero(ones > 0), len(ones), 0.5):
+        hint = "A step's direction depends on its size. Draw a new random number for each choice."
+        got = f"{np.mean(ones > 0):.0%}"
+        raise calls[0].mistake("draw-reused", hint, "50% of the steps of 1 up", got)
     expect_given_rng(student, "creep", [_MIDDLE] * 4, [_WIDE] * 4, 0.5, RNG)

@@ -27,6 +27,12 @@ def _picks(student: Student, name: str, errors: list[int]) -> tuple[Call, np.nda
     calls = student.sample(name, errors, 30, RNG, times=_PICKS // 30)
     expect_unchanged(calls)
     expected = f"30 positions, each from 0 to {len(errors) - 1}"
+    for call in calls:
+        if isinstance(call.value, list) and len(call.value) != 30:
+            hint = "Each of the `count` picks must add exactly one position: no more, and no fewer."
+            if name == "roulette":
+                hint += " Does the search of the slices stop at the winner, and always find one?"
+            raise call.mistake("wrong-count", hint, expected, f"a list of {len(call.value)}")
     picks = expect_numbers(calls, (30,), expected, whole=True)
     for call, row in zip(calls, picks, strict=True):
         if row.min() < 0 or row.max() >= len(errors):
@@ -67,7 +73,14 @@ def check_roulette(student: Student) -> None:
         if plausible(student, counts, _PICKS, chances):
             continue
         lands_on_an_end = max((counts / _PICKS - chances)[[0, -1]]) > 0.3
+        edges = np.minimum(chances.cumsum(), 1)
+        respun = edges * np.cumprod([1, *(1 - edges[:-1])])
         causes = [
+            (
+                "spin-for-each-slice",
+                fits(counts, _PICKS, respun),
+                "You spin again for every slice. Spin once, then look for that one spin's slice.",
+            ),
             (
                 "roulette-by-error",
                 fits(counts, _PICKS, wheel(sizes)),
@@ -105,6 +118,14 @@ def check_tournament(student: Student) -> None:
                 "worst-wins",
                 fits(counts, _PICKS, worst_wins) or fits(counts, _PICKS, (4 - beaten) / 10),
                 "Your tournaments are won by the larger error. Here smaller is better.",
+            ),
+            (
+                "positions-compared",
+                any(
+                    fits(counts, _PICKS, ga.Tournament(2).chances(np.arange(5), goal=goal))
+                    for goal in ("min", "max")
+                ),
+                "You compare the two entrants' positions. Compare the errors at those positions.",
             ),
             (
                 "range-off-by-one",

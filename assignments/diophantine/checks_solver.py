@@ -17,8 +17,9 @@ from labkit.grading.authoring import (
     succeeds,
 )
 
+from . import checks_flow as flow
 from .checks_equation import nearest_solvable, own_equation, solves
-from .checks_flow import errors_by_generation, expect_genetic_flow, expect_operators_used
+from .checks_flow import errors_by_generation
 
 _MANUALS = ("roulette", "reset")
 _IMPROVED = ("tournament", "creep")
@@ -110,6 +111,9 @@ def _expect_first_genes_in_range(student: Student) -> None:
         if genes.min() < 1:
             hint = "The first population holds genes of 0 or less. They must be positive."
             raise run.mistake("gene-below-one", hint, expected, got)
+        if len(genes) > 1 and np.all(genes == genes[0]):
+            hint = "The first individuals are all the same. Draw each anew: `[x] * n` only repeats."
+            raise run.mistake("one-draw-for-all", hint, expected, got)
         if np.any(genes.max(axis=0) != bounds) or np.any(genes.min(axis=0) != 1):
             hint = "Draw each first gene from 1 to its value in `upper_bounds`, both included."
             raise run.mistake("range-off-by-one", hint, expected, got)
@@ -166,11 +170,11 @@ def check_solve(student: Student) -> None:
     )
     student.risk += 1e-6  # that one of its 520 chromosomes is a solution, which cuts the run short
     (run,) = _runs(student, huge, _MANUALS, 20, 25)
-    if run.crash and run.crash.kind != "WorkLimit":
-        run.expect_no_crash()
-    expect_operators_used(run)
-    expect_genetic_flow(run, huge, *_MANUALS, size=20)
+    flow.expect_no_crash(run)
+    flow.expect_operators_used(run)
+    flow.expect_genetic_flow(run, huge, *_MANUALS)
     student.earned(0.4)
+    flow.expect_size(run, "roulette", 20, slack=1)  # one too many or too few costs less, below
     _, history = _outcome(run, huge, 25)
     _expect_first_genes_in_range(student)
     student.earned(0.5)
@@ -181,6 +185,13 @@ def check_solve(student: Student) -> None:
     student.earned(0.7)
     expect_given_rng(student, "solve", *_arguments(huge, _MANUALS, 6, 2), times=2)
     student.earned(0.8)
+    flow.expect_size(run, "roulette", 20, slack=0)
+    flow.expect_rate(run, "reset", genes=4)
+    # Tournaments, since a wheel may fairly give nearly every spin to one individual.
+    (run,) = _runs(student, Equation(huge.coefficients[:3], huge.target), _IMPROVED, 40, 3)
+    student.risk += 1e-6  # that every couple of three generations is one individual twice
+    flow.expect_two_parents(run)
+    flow.expect_rate(run, "creep", genes=3)
     _expect_own_equation_solved(student)
 
 
@@ -194,7 +205,7 @@ def _expect_own_equation_solved(student: Student) -> None:
         return _outcome(runs[-1], equation, 300)[0] is not None
 
     if not succeeds(student, attempt, chance=0.6, needed=2):
-        hint = "The parts work, but the search is weak. Is the mutation rate 1 / number of genes?"
+        hint = "The parts work, but the search is weak. Compare your loop with the six steps."
         got = f"fewer than 2 of {len(runs)} runs solved it"
         raise runs[-1].mistake("rarely-solves", hint, "most runs to solve your equation", got)
 
@@ -214,7 +225,12 @@ def check_several_runs(student: Student) -> None:
             got = f"`solve` was called with {show(results[0][0])}"
             raise call.mistake("fixed-equation", hint, "the same arguments", got)
         student.earned(0.5)
-        draws = [[np.random.default_rng(seed).random()] for seed in seeds]
-        if not same([result[1] for result in results], draws):
+        draws = [np.random.default_rng(seed).random() for seed in seeds]
+        told = as_numbers([result[1] for result in results])
+        if told is None or told.shape != (count, 3) or not same(told[:, 0].tolist(), draws):
             hint = "Give each run a new generator of its own, made from that run's seed."
             raise call.mistake("seeds-ignored", hint, "one run for each seed", "other runs")
+        if np.any(told[:, 1:] != [50, 150]):
+            hint = "Give `solve` the task's population size and generation limit, in that order."
+            got = f"{told[0, 1]:g} and {told[0, 2]:g}"
+            raise call.mistake("wrong-settings", hint, "size 50 and 150 generations", got)

@@ -72,4 +72,8 @@ def solve(
     rng: Generator,
 ) -> Any:
     """Solve nothing, but show in the result what was passed in."""
-    return [*coefficients, target, select.__name__, mutate.__name__], [rng.random()]
+    return [*coefficients, target, select.__name__, mutate.__name__], [
+        rng.random(),
+        size,
+        generations,
+    ]

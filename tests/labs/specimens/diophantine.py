@@ -251,6 +251,18 @@ _STALE_LOOP = """
         population = [mutate(child, bounds, 0.25, rng) for child in children]
     return None, history
 """
+_SPIN_FOR_EACH_SLICE = """
+def roulette(errors, count, rng):
+    edges = np.cumsum(1 / np.array(errors))
+    edges /= edges[-1]
+    return [next(i for i, edge in enumerate(edges) if rng.random() < edge) for _ in range(count)]
+"""
+_ONE_DRAW_FOR_SIZE_AND_DIRECTION = """
+def creep(chromosome, bounds, rate, rng):
+    hit, coin, power = rng.random((3, len(bounds)))
+    steps = np.where(coin < 0.5, -1, np.power(bounds, power).astype(int))
+    return np.clip(chromosome + steps * (hit < rate), 1, bounds)
+"""
 _CHILDREN = "[*mother[:cut], *father[cut:]], [*father[:cut], *mother[cut:]]"
 _FOUND = "if min(errors) == 0:"
 _CUT = "rng.integers(1, len(mother))"
@@ -263,6 +275,8 @@ MISTAKES = [
     Specimen(
         "error", "no-return", "print(abs(left_side - target))", was="return abs(left_side - target)"
     ),
+    Specimen("error", "return-in-loop", "def error(g, c, t): return abs(g[0] * c[0] - t)"),
+    Specimen("error", "total-overwritten", "def error(g, c, t): return abs(g[-1] * c[-1] - t)"),
     Specimen("upper_bounds", "loose-bounds", "target // factor", was="1 + spare // factor"),
     Specimen("upper_bounds", "range-off-by-one", "spare", was="1 + spare"),
     Specimen("upper_bounds", "not-whole", "/", was="//"),
@@ -289,6 +303,11 @@ MISTAKES = [
         "from labkit import ga\n"
         "def roulette(errors, count, rng): return ga.Roulette()(1 / np.array(errors), count, rng)",
     ),
+    Specimen("roulette", "wrong-count", "rng.random(count + 1)", was="rng.random(count)"),
+    Specimen("roulette", "spin-for-each-slice", _SPIN_FOR_EACH_SLICE),
+    Specimen(
+        "tournament", "positions-compared", "first <= second", was="errors[first] <= errors[second]"
+    ),
     Specimen("tournament", "worst-wins", ">=", was="<="),
     Specimen("tournament", "errors-ignored", "True", was="errors[first] <= errors[second]"),
     Specimen("tournament", "range-off-by-one", "len(errors) - 1", was="len(errors)"),
@@ -314,6 +333,9 @@ MISTAKES = [
     Specimen("reset", "gene-as-index", "position, bound in zip(mutant, bounds)", was=_EACH_GENE),
     Specimen("reset", "gene-as-index", "rng.integers(bounds[mutant[position]]) + 1", was=_NEW_GENE),
     Specimen("reset", "wrong-rate", "< rate / 2 + (rate == 1)", was="< rate"),
+    Specimen("reset", "rate-reversed", "> rate", was="< rate"),
+    Specimen("creep", "draw-reused", _ONE_DRAW_FOR_SIZE_AND_DIRECTION),
+    Specimen("creep", "crash", "bound ^", was="bound **"),
     Specimen("creep", "gene-below-one", "moved", was="max(moved, 1)"),
     Specimen("creep", "step-sizes", "1", was="int(bound ** rng.random())"),
     Specimen("creep", "step-sizes", _NEW_GENE, was="int(bound ** rng.random())"),
@@ -340,6 +362,14 @@ MISTAKES = [
     ),
     Specimen("solve", "operator-not-used", "tournament(errors", was="select(errors"),
     Specimen("solve", "population-size", "size // 4 * 2, rng", was="size, rng"),
+    Specimen("solve", "population-size", "population.append(best)", was="population[0] = best"),
+    Specimen("solve", "wrong-rate", "1 / size", was="1 / len(bounds)"),
+    Specimen("solve", "wrong-rate", "0.25", was="1 / len(bounds)"),
+    Specimen("solve", "one-parent", "crossover(mother, mother", was="crossover(mother, father"),
+    Specimen("solve", "wrong-argument", "[position for", was="[population[position] for"),
+    Specimen("solve", "wrong-argument", "select(population", was="select(errors"),
+    Specimen("solve", "wrong-argument", "children.append", was="children.extend"),
+    Specimen("solve", "one-draw-for-all", "for _ in [0]] * size", was="for _ in range(size)]"),
     Specimen("solve", "no-elite", "pass", was="population[0] = best"),
     Specimen(
         "solve", "wrong-history", "append(min(errors) and max(errors))", was="append(min(errors))"
@@ -359,6 +389,7 @@ MISTAKES = [
     ),
     Specimen("several_runs", "seeds-ignored", "default_rng(1)", was="default_rng(seed)"),
     Specimen("several_runs", "fixed-equation", "solve(my_coefficients", was="solve(coefficients"),
+    Specimen("several_runs", "wrong-settings", "150, 50", was="50, 150"),
     Specimen("my_solution", "another-variant", "my_solution = [25, 1, 1]"),
     Specimen("my_solution", "not-a-solution", "my_solution = [23170, 0, 0, 0]"),
 ]
