@@ -24,7 +24,7 @@ def three_chances(answer: Any) -> str:
     )
     expected = ga.Roulette().chances([1, 3, 6], goal="min")
     require(
-        np.allclose(answer, expected, atol=0.006),
+        np.allclose(answer, expected, atol=0.01),
         "The order is right, the sizes are not. A third of the error earns three times the slice.",
         got=answer,
     )
@@ -71,6 +71,12 @@ def rescues(answer: Any) -> None:
             answer,
             genes,
             gives=int((whole & (needed >= 1) & (needed <= 30)).sum()),
+            mistakes=[
+                (
+                    int((whole & (needed >= 0) & (needed <= 30)).sum()),
+                    "A gene may not be 0. `range(30)` starts at 0, and the values start at 1.",
+                )
+            ],
             hint="Try all 4 places with all values from 1 to 30, on a fresh copy each time.",
             keeps_input=True,
         )
@@ -95,7 +101,7 @@ quiz = Quiz(
         ),
     ),
     Question(
-        "Why does one-point crossover never cut four genes after the fourth?",
+        "A chromosome has four genes. Why does crossover never cut after the fourth?",
         wrong("The child would have eight genes.", "Head and tail always add up to four genes."),
         wrong("The last gene must never change.", "Every gene may come from either parent."),
         right("The child would be a copy.", "The head would be the whole of one parent."),

@@ -19,7 +19,10 @@ def error_floor(answer: Any) -> str:
             target,
             gives=min(below, divisor - below),
             hint="Find the multiples just below and just above the target, and take the nearer.",
-            mistakes=[(below, "That is the way down to a multiple. The next one up is nearer.")],
+            mistakes=[
+                (below, "That is the way down to a multiple. The next one up is nearer."),
+                (target - below, "That is a multiple. Return its distance from the target."),
+            ],
         )
     return "For variant 4 the floor is 1, so a GA may look tantalisingly close for ever."
 
@@ -77,7 +80,10 @@ def share_solved(answer: Any) -> str:
             budget,
             gives=within / len(costs),
             hint="Count the runs that cost at most the budget, and divide by the number of runs.",
-            mistakes=[(within / finished, "Failed runs count too: divide by all the runs.")],
+            mistakes=[
+                (within / finished, "Failed runs count too: divide by all the runs."),
+                (100 * within / len(costs), "A share is from 0 to 1: write 0.5, not 50."),
+            ],
         )
     return "Dropping the failed runs would flatter exactly the methods that fail most."
 

@@ -107,10 +107,9 @@ def workshop() -> Explorer:
             spent, share = experiments.success_curve(runs)
             to_the_end = np.append(spent, WORKSHOP_BUDGET), np.append(share, share[-1])
             ax.step(*to_the_end, style, where="post", color=colour)
-        return (
-            f"{VARIANTS[variant]}: {sum(run.solved for run in yours)} of {len(yours)} runs solved. "
-            f"The worst run got down to error {max(run.best_fitness for run in yours):,.0f}."
-        )
+        solved, worst = sum(run.solved for run in yours), max(run.best_fitness for run in yours)
+        stuck = f" The worst run got down to error {worst:,.0f}." if worst else ""
+        return f"{VARIANTS[variant]}: {solved} of {len(yours)} runs solved.{stuck}"
 
     ax = plots.panels(size=(7, 3.3))
     ax.plot([], [], color=colours.BLUE, label="your GA")
