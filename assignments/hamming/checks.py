@@ -1,4 +1,4 @@
-"""Checks of the Hamming lab: the whole network and the experiments. See also checks_layers.py."""
+"""Checks of the Hamming lab: the whole network. See also checks_layers.py and checks_noise.py."""
 
 from typing import Any
 
@@ -12,15 +12,11 @@ from labkit.grading.authoring import (
     Student,
     Task,
     Wrong,
-    expect_given_rng,
-    expect_numbers,
-    expect_unchanged,
     expect_values,
-    plausible,
-    same,
 )
 
 from . import checks_layers as layers
+from . import checks_noise as noise
 from . import stand_ins
 
 TITLE = "The Hamming network"
@@ -51,13 +47,12 @@ def check_recognise(student: Student) -> None:
     cases = _inputs(student)
     clear = [(g, x, x.size) for g, x, _ in cases if stand_ins.recognise(g, x, x.size) != "tie"]
     calls = student.calls("recognise", clear[:12], watch=PARTS, log=100, tolerate=True)
-    _expect_sound_wiring(calls)
-
-    def nearest(glyphs: np.ndarray, grid: np.ndarray, limit: int) -> int:
-        return int(hamming.Network(glyphs).recall(grid).scores.argmax())
+    _expect_sound_wiring(calls, student.variant.glyphs)
 
     def first_of_a_tie(*case: Any) -> Any:
-        return nearest(*case) if stand_ins.recognise(*case) == "tie" else stand_ins.recognise(*case)
+        return (
+            _nearest(*case) if stand_ins.recognise(*case) == "tie" else stand_ins.recognise(*case)
+        )
 
     def tie_first(glyphs: np.ndarray, grid: np.ndarray, limit: int) -> Any:
         tied = hamming.Network(glyphs).recall(grid).tied
@@ -67,14 +62,13 @@ def check_recognise(student: Student) -> None:
         at_limit = hamming.Network(glyphs).recall(grid).distance == limit
         return "unknown" if at_limit else stand_ins.recognise(glyphs, grid, limit)
 
-    hint = "Return the winner's position, counted from 0, or the text 'tie' or 'unknown'."
-    expect_values(student, "recognise", clear, nearest, hint)
+    _expect_clear_winners(student, clear)
     _expect_winner_from_maxnet(student, clear[-6:])
     student.earned(0.5)
     tie = "A tie is returned as the first pattern. Look for equal best scores before MAXNET runs."
     wrong = [
         Wrong("tie-as-first", first_of_a_tie, tie),
-        Wrong("tie-as-first", nearest, tie),
+        Wrong("tie-as-first", _nearest, tie),
         Wrong("no-rejection", lambda g, x, _: stand_ins.recognise(g, x, x.size), "Use `limit`."),
         Wrong("limit-off-by-one", too_strict, "A distance of exactly `limit` is still accepted."),
         Wrong("tie-before-limit", tie_first, "Too far is 'unknown', even when there is a tie."),
@@ -83,11 +77,44 @@ def check_recognise(student: Student) -> None:
     expect_values(student, "recognise", cases, stand_ins.recognise, hint, wrong)
 
 
-def _expect_sound_wiring(calls: list[Call]) -> None:
+def _nearest(glyphs: np.ndarray, grid: np.ndarray, limit: int) -> int:
+    return int(hamming.Network(glyphs).recall(grid).scores.argmax())
+
+
+def _expect_clear_winners(student: Student, cases: list[Any]) -> None:
+    """Expect the nearest glyph, on inputs that have no tie and a limit that rejects nothing."""
+
+    def limit_as_score(glyphs: np.ndarray, grid: np.ndarray, limit: int) -> Any:
+        return stand_ins.recognise(glyphs, grid, grid.size - limit)
+
+    def any_equal_scores(glyphs: np.ndarray, grid: np.ndarray, limit: int) -> Any:
+        scores = hamming.Network(glyphs).recall(grid).scores
+        return "tie" if len(set(scores)) < len(scores) else _nearest(glyphs, grid, limit)
+
+    distance = "`limit` is a distance, not a score. A distance is n minus a score."
+    wrong = [
+        Wrong("limit-as-score", limit_as_score, distance),
+        Wrong(
+            "losers-tie", any_equal_scores, "Equal losers are no tie: only the best score counts."
+        ),
+        Wrong("counted-from-one", lambda *case: _nearest(*case) + 1, "Positions count from 0."),
+    ]
+    hint = "One glyph is nearer than the rest, and within `limit`. Return its position, from 0."
+    expect_values(student, "recognise", cases, _nearest, hint, wrong)
+
+
+def _expect_sound_wiring(calls: list[Call], own: Any) -> None:
     """Look at what `recognise` hands to each part: a wrong network may still name the winner."""
     for call in calls:
         for name, arguments, _ in call.log:
             got = f"a call to {name} with {arguments}"
+            if (
+                name == "to_bipolar"
+                and arguments[0] in own
+                and len(call.arguments[1]) != len(own[0])
+            ):
+                hint = "It reads `my_glyphs`. Use the parameter `glyphs`, so that any set works."
+                raise call.mistake("ignores-glyphs", hint, got="a network of other glyphs")
             pixels = {"first_layer": arguments[:1], "match_scores": arguments[2:]}.get(name, [])
             if any(0 in np.ravel(values) for values in pixels):
                 raise call.mistake("not-bipolar", layers.NOT_BIPOLAR, got=got)
@@ -127,91 +154,18 @@ def check_read_message(student: Student) -> None:
         seen.arguments[0] != own.glyphs or seen.arguments[1] not in own.message for seen in call.log
     ):
         raise call.mistake("other-variant", OTHER_VARIANT)
+    rigged = student.call("read_message", replace={"recognise": "always_first"})
+    if rigged.value != call.value and rigged.value in ("_" * len(answers), "?" * len(answers)):
+        hint = "Position 0 is a winner like any other, but `if` and `not` treat 0 as false."
+        expected = f"{own.names[0]} for a grid that `recognise` answers with 0"
+        raise call.mistake("zero-as-false", hint, expected, rigged.value[0])
     if call.value != "".join(signs[answer] for answer in answers):
         hint = "Give one string: a name for each winner, ? for a tie and _ for an unknown."
         if any(seen.arguments[2] != own.limit for seen in call.log):
             hint = f"Use your variant's rejection distance, {own.limit}."
         raise call.mistake("wrong-value", hint, f"{len(answers)} characters, with one ? and one _")
-    rigged = student.call("read_message", replace={"recognise": "always_first"})
     if rigged.value != own.names[0] * len(answers):
         raise call.mistake("pasted-answer", PASTED.format("recognise"))
-
-
-def check_add_noise(student: Student) -> None:
-    sizes = [(1, 2), (2, 2), (2, 3), (7, 5)]
-    for shape in sizes:
-        grid = student.rng.integers(0, 2, shape)
-        grid.flat[:2] = 1, 0  # both colours, always
-        cases = [(grid, flips, RNG) for flips in (0, 1, 2, grid.size // 2, grid.size)]
-        calls = student.calls("add_noise", cases, times=12)
-        expect_unchanged(calls)
-        noisy = expect_numbers(calls, shape, "a grid of the same shape")
-        for call, result in zip(calls, noisy, strict=True):
-            if not np.isin(result, (0, 1)).all():
-                raise call.mistake("not-bits", "The grid holds 0 and 1: turn each into the other.")
-        for call, result in zip(calls, noisy, strict=True):
-            _expect_exact_flips(call, result)
-    student.earned(0.5)
-    glyph, times, flips = np.array(student.variant.glyphs[0]), 600, 9
-    calls = student.sample("add_noise", glyph, flips, RNG, times=times)
-    expect_given_rng(student, "add_noise", glyph, flips, RNG)
-    changed = (np.array([call.value for call in calls]) != glyph).reshape(times, -1)
-    n = glyph.size
-    if not plausible(student, changed.sum(axis=0), times, flips / n):
-        counts = changed.sum(axis=0)
-        got = f"pixel {counts.argmin()} flipped {counts.min()} times and another {counts.max()}"
-        expected = f"each flipped about {times * flips // n} times in {times} calls"
-        raise calls[0].mistake("uneven-noise", "Every pixel must be as likely.", expected, got)
-    together = (changed[:, 1:] & changed[:, :-1]).sum(axis=0)
-    if not plausible(student, together, times, flips * (flips - 1) / (n * (n - 1))):
-        hint = "Neighbours flip together too often or too seldom. Pick each position freely."
-        raise calls[0].mistake("uneven-noise", hint)
-
-
-def _expect_exact_flips(call: Call, result: np.ndarray) -> None:
-    grid, flips, _ = call.arguments
-    changed = int((result != grid).sum())
-    if changed != flips:
-        hint = "Flip exactly `flips` pixels. If a position can be picked twice, some are lost."
-        raise call.mistake("wrong-flip-count", hint, f"{flips} changed", f"{changed} changed")
-
-
-def check_accuracy(student: Student) -> None:
-    rng, own = student.rng, np.array(student.variant.glyphs)
-    corners = np.array([[[0, 0], [0, 0]], [[1, 1], [0, 0]], [[1, 1], [1, 1]]])
-    cases = [(corners, flips, int(rng.integers(2, 9)), RNG) for flips in (0, 1, 1, 2, 4)]
-    cases += [(own[:3], 11, 7, RNG), (own, 12, 3, RNG)]
-    calls = student.calls("accuracy", cases, watch=["add_noise", "recognise"])
-    for call, share in zip(calls, expect_numbers(calls, (), "one number"), strict=True):
-        _expect_counted_share(call, float(share))
-    rigged = student.call("accuracy", own[:4], 0, 2, RNG, replace={"recognise": "always_first"})
-    if not same(rigged.value, 0.25):
-        hint = "Count the answers that your `recognise` gives."
-        raise Mistake("own-parts-unused", hint, got="a result that does not follow it")
-    options: dict[str, Any] = {"times": 12, "replace": {"recognise": "recognise"}}
-    expect_given_rng(student, "accuracy", own[:4], 13, 3, RNG, **options)
-
-
-def _expect_counted_share(call: Call, share: float) -> None:
-    """Work out the true share for the very copies that the student's code made."""
-    glyphs, flips, copies = np.array(call.arguments[0]).tolist(), *call.arguments[1:3]
-    if not all(call.counts.values()):
-        hint = "Measure it: damage copies with your `add_noise` and show them to your `recognise`."
-        raise call.mistake("own-parts-unused", hint)
-    made = [seen for seen in call.log if seen.name == "add_noise"]
-    if sorted(seen.arguments[:2] for seen in made) != sorted([g, flips] for g in glyphs * copies):
-        hint = "Make `copies` copies of every glyph, each afresh from the clean glyph."
-        expected = f"{copies * len(glyphs)} calls to add_noise, with {flips} flips each"
-        raise call.mistake("wrong-copies", hint, expected, f"{len(made)} calls")
-    answers = hamming.Network(glyphs).classify([seen.value for seen in made])
-    right = answers.winners == [glyphs.index(seen.arguments[0]) for seen in made]
-    if not same(share, right.mean()):
-        label, hint = "wrong-value", "Divide the right answers by all answers. Reject nothing."
-        if same(share, 100 * right.mean()):
-            label, hint = "percent", "Give a share from 0 to 1, not a percentage."
-        elif same(share, (right | answers.tied).mean()):
-            label, hint = "ties-counted", "A tie is not a right answer."
-        raise call.mistake(label, hint, f"{right.mean():.4g}, for the copies that you made")
 
 
 def check_breaking_point(student: Student) -> None:
@@ -228,7 +182,8 @@ def check_breaking_point(student: Student) -> None:
         first = next(flips for flips in range(201) if shares.get(flips, 0) < 0.8)
         if first not in shares or call.value != first:
             hint = "Try 0, 1, 2, … flips, and return the first number that measures below 0.8."
-            raise call.mistake("wrong-value", hint, f"the first below 0.8 among {shares}")
+            measured = ", ".join(f"{flips}: {shares[flips]:.3f}" for flips in sorted(shares))
+            raise call.mistake("wrong-value", hint, f"the first below 0.8 among {measured}")
 
 
 TASKS = [
@@ -240,7 +195,7 @@ TASKS = [
     Task("maxnet", "The whole competition", 12, layers.check_maxnet, uses=("maxnet_step",)),
     Task("recognise", "The network", 13, check_recognise, uses=LAYERS),
     Task("read_message", "Your message", 5, check_read_message, uses=NETWORK),
-    Task("add_noise", "Noise", 7, check_add_noise),
-    Task("accuracy", "Accuracy", 6, check_accuracy, uses=(*NETWORK, "add_noise")),
+    Task("add_noise", "Noise", 7, noise.check_add_noise),
+    Task("accuracy", "Accuracy", 6, noise.check_accuracy, uses=(*NETWORK, "add_noise")),
     Task("breaking_point", "Your breaking point", 4, check_breaking_point),
 ]

@@ -117,7 +117,8 @@ def check_choose_epsilon(student: Student) -> None:
         if epsilon < 0:
             raise call.mistake("negative-epsilon", "ε is positive: the step subtracts.", expected)
         if epsilon * m > 1 + 1e-9:
-            raise call.mistake("large-epsilon", "More neurons need a smaller ε.", expected)
+            hint = "Keep to the manual's limit of 1/m: more neurons need a smaller ε."
+            raise call.mistake("large-epsilon", hint, expected)
         if epsilon * m < 0.1 - 1e-9:
             raise call.mistake("small-epsilon", "So weak a contest takes too long.", expected)
 
@@ -151,6 +152,13 @@ def check_maxnet_step(student: Student) -> None:
             outputs[neuron] += epsilon * (outputs[neuron] - outputs.sum())
         return outputs.clip(0)
 
+    def skips_equals(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
+        return (outputs - epsilon * ((outputs[:, None] != outputs) @ outputs)).clip(0)
+
+    def mean_of_others(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
+        return right(outputs, epsilon / max(1, len(outputs) - 1), n)
+
+    equals = "Neurons with equal outputs push each other too. Pick the others by position."
     itself = "Each neuron inhibits itself too. Only the others belong in its sum."
     wrong = [
         Wrong("self-inhibition", lambda y, e, n: (right(y, e, n) - e * y).clip(0), itself),
@@ -160,6 +168,8 @@ def check_maxnet_step(student: Student) -> None:
         Wrong("clipped-at-half", lambda y, e, n: right(y, e, n).clip(0, n / 2), CLIPPED),
         Wrong("clipped-at-half", lambda y, e, n: right(y, e, n).clip(0, n // 2), CLIPPED),
         Wrong("zero-epsilon", lambda y, e, n: y, f"Nothing changed. Perhaps {ZERO_EPSILON}"),
+        Wrong("skips-equals", skips_equals, equals),
+        Wrong("mean-of-others", mean_of_others, "Take the sum of the others, not their mean."),
         Wrong("no-ramp", lambda y, e, n: y + e * (y - y.sum()), "No output may fall below 0."),
         Wrong("rounded", lambda y, e, n: right(y, e, n).astype(int), "Keep the fractions."),
     ]

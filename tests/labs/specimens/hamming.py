@@ -204,6 +204,7 @@ _APPEND = "trace.append(maxnet_step(trace[-1], epsilon, n))"
 _UNCHANGED = "np.array_equal(trace[-1], trace[-2])"
 _SCORES = "np.array(weights) @ np.array(x) + bias"
 _WINNER = "int(np.argmax(trace[-1]))"
+_TIED = "np.sum(scores == scores.max()) > 1"
 _CHOICE = "rng.choice(len(pixels), size=flips, replace=False)"
 _SHARE = "right / (copies * len(glyphs))"
 _LABKIT = "from labkit import hamming\n"
@@ -258,6 +259,15 @@ MISTAKES = [
     Specimen("maxnet_step", "shared-array", _ONE_BY_ONE, was=_STEP),
     Specimen("maxnet_step", "clipped-at-half", "0, n / 2)", was="0, n)"),
     Specimen("maxnet_step", "zero-epsilon", "1 // (n + 1) *", was="epsilon *"),
+    Specimen(
+        "maxnet_step",
+        "skips-equals",
+        "np.array([outputs[outputs != y].sum() for y in outputs])",
+        was="(outputs.sum() - outputs)",
+    ),
+    Specimen(
+        "maxnet_step", "mean-of-others", "epsilon / max(1, len(outputs) - 1) *", was="epsilon *"
+    ),
     Specimen("maxnet_step", "no-ramp", "None, n)", was="0, n)"),
     Specimen(
         "maxnet_step",
@@ -286,7 +296,11 @@ MISTAKES = [
     Specimen("recognise", "zero-epsilon", "1 // len(glyphs)", was="choose_epsilon(len(glyphs))"),
     Specimen("recognise", "clipped-at-half", "bias)\n    return", was="len(x))\n    return"),
     Specimen("recognise", "tie-as-first", "return int(np.argmax(scores))", was='return "tie"'),
-    Specimen("recognise", "tie-as-first", "False", was="np.sum(scores == scores.max()) > 1"),
+    Specimen("recognise", "tie-as-first", "False", was=_TIED),
+    Specimen("recognise", "losers-tie", "len(set(scores)) < len(scores)", was=_TIED),
+    Specimen("recognise", "limit-as-score", "> len(x) - limit", was="> limit"),
+    Specimen("recognise", "counted-from-one", f"{_WINNER} + 1", was=_WINNER),
+    Specimen("recognise", "ignores-glyphs", "in my_glyphs", was="in glyphs"),
     Specimen("recognise", "no-rejection", "> np.inf", was="> limit"),
     Specimen("recognise", "limit-off-by-one", ">= limit", was="> limit"),
     Specimen("recognise", "own-parts-unused", _BRUTE_FORCE),
@@ -301,6 +315,12 @@ MISTAKES = [
         "read_message",
         "pasted-answer",
         "text, honest = read_message(), read_message\nread_message = lambda: honest() and text",
+    ),
+    Specimen(
+        "read_message",
+        "zero-as-false",
+        '(recognise(my_glyphs, grid, my_limit) or "unknown")',
+        was="recognise(my_glyphs, grid, my_limit)",
     ),
     Specimen("read_message", "other-variant", _OTHER_VARIANT),
     Specimen("read_message", "wrong-value", "grid, 35)", was="grid, my_limit)"),
@@ -323,7 +343,8 @@ MISTAKES = [
     Specimen("accuracy", "percent", f"100 * {_SHARE}", was=_SHARE),
     Specimen("accuracy", "ties-counted", 'in (position, "tie")', was="== position"),
     Specimen("accuracy", "wrong-copies", "range(1)", was="range(copies)"),
-    Specimen("accuracy", "wrong-value", "8)", was="np.size(glyph))"),
+    Specimen("accuracy", "rejects", "8)", was="np.size(glyph))"),
+    Specimen("accuracy", "wrong-value", "right / copies", was=_SHARE),
     Specimen("accuracy", "own-parts-unused", "def accuracy(*arguments): return 0.9"),
     Specimen("accuracy", "rng-ignored", "flips, np.random.default_rng())", was="flips, rng)"),
     Specimen("breaking_point", "pasted-answer", "def breaking_point(rng): return 11"),
