@@ -32,7 +32,9 @@ def proportion(successes: int, runs: int, confidence: float = 0.95) -> Estimate:
 
     if not 0 <= successes <= runs or runs < 1:
         raise ValueError(f"there cannot be {successes} successes in {runs} runs")
-    interval = stats.binomtest(successes, runs).proportion_ci(confidence, method="wilson")
+    if successes % 1 or runs % 1:
+        raise ValueError(f"successes and runs are whole counts, not {successes} and {runs}")
+    interval = stats.binomtest(int(successes), int(runs)).proportion_ci(confidence, method="wilson")
     return Estimate(float(successes / runs), float(interval.low), float(interval.high))
 
 

@@ -31,11 +31,12 @@ def full(summaries: Mapping[str, Summary], differences: Mapping[str, Difference]
         reference = next(iter(differences.values())).second
         for row in rows:
             test = differences.get(row["setting"])
-            row["effect size"] = _interval(test.effect, "{:.2f}".format) if test else ""
-            row["corrected p"] = _p_value(test) if test else ""
+            row["effect size"] = _interval(test.effect, "{:.2f}".format) if test else "–"
+            row["corrected p"] = _p_value(test) if test else "–"
         note += (
             f" Effect size: the chance that a run beats a run of '{reference}' by {by}; 0.5 is a"
-            " draw. * marks a difference too large to put down to luck (p < 0.05)."
+            " draw. * marks a difference too large to put down to luck (p < 0.05). Unlike"
+            " the intervals, p is corrected for the number of comparisons."
         )
     return _table(rows, note)
 
@@ -114,7 +115,10 @@ def _ranking_note(summaries: Mapping[str, Summary], by: str) -> str:
         return "Ranked by median best fitness."
     note = f"Ranked by success rate, then by mean {cost_shown(by)}."
     if any(summary.solved < summary.runs for summary in summaries.values()):
-        note += " Failed runs count as slower than any success."
+        note += (
+            " Failed runs count as slower than any success; a mean marked > counts them at what"
+            " they had spent."
+        )
     return note
 
 
@@ -140,4 +144,5 @@ def _p_value(test: Difference) -> str:
 
 
 def _table(rows: list[dict[str, str]], note: str) -> Table:
-    return Table(list(rows[0]), [tuple(row.values()) for row in rows], note=note)
+    headings = [heading.capitalize() for heading in rows[0]]
+    return Table(headings, [tuple(row.values()) for row in rows], note=note)

@@ -15,10 +15,10 @@ from labkit.plots.figures import axes
 
 LINE_STYLES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))  # So colour is not the only clue.
 MEASURE_LABELS = {
-    "best_so_far": "best fitness so far",
-    "best": "best fitness",
-    "mean": "mean fitness",
-    "diversity": "diversity",
+    "best_so_far": "Best fitness so far",
+    "best": "Best fitness",
+    "mean": "Mean fitness",
+    "diversity": "Diversity",
 }
 
 
@@ -34,7 +34,7 @@ def success(
         if shares[-1] == 1:  # Nothing is left to learn about this setting, so it stays at the top.
             steps, shares = np.append(steps, end), np.append(shares, 1)
         ax.step(steps, shares, where="post", color=colour, linestyle=style, label=name)
-    ax.set(xscale="log" if log else "linear", ylim=(-0.03, 1.03), ylabel="runs solved")
+    ax.set(xscale="log" if log else "linear", ylim=(-0.03, 1.03), ylabel="Runs solved")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     _label_cost(ax, by)
     ax.legend()
@@ -88,7 +88,7 @@ def outcomes(
             _interval(ax, row + 0.22, np.clip(estimate, values.min(), values.max()), INK)
     ax.set_xscale("log" if log else "linear")
     if by == "fitness":
-        ax.set_xlabel("best fitness found")
+        ax.set_xlabel("Best fitness found")
     else:
         _label_cost(ax, by)
     return _label_rows(ax, list(results))
@@ -99,7 +99,7 @@ def success_rates(results: Mapping[str, Runs], ax: Axes | None = None) -> Axes:
     ax = axes(ax, _size(len(results)))
     for row, runs in enumerate(results.values()):
         _interval(ax, row, experiments.proportion(measures.solved(runs).sum(), len(runs)), BLUE)
-    ax.set(xlim=(-0.03, 1.03), xlabel="runs solved")
+    ax.set(xlim=(-0.03, 1.03), xlabel="Runs solved")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     return _label_rows(ax, list(results))
 
@@ -114,7 +114,7 @@ def effects(
     ax.axvline(0.5, color=INK, linewidth=0.8)
     for row, test in enumerate(differences):
         _interval(ax, row, test.effect, BLUE if test.significant else GREY, test.significant)
-    ax.set(xlim=(-0.03, 1.03), xlabel="chance that the first beats the second")
+    ax.set(xlim=(-0.03, 1.03), xlabel="Chance that the first beats the second")
     names = [f"{test.first} against {test.second}" for test in differences]
     return _label_rows(ax, names if labels is None else labels)
 
@@ -139,7 +139,7 @@ def _interval(
 
 
 def _label_cost(ax: Axes, by: str) -> None:
-    ax.set_xlabel(by)
+    ax.set_xlabel(by.capitalize())
     ax.xaxis.set_major_formatter(EngFormatter(sep="") if ax.get_xlim()[1] > 5000 else "{x:g}")
 
 

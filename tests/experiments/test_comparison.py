@@ -118,9 +118,9 @@ def test_names_stay_text(made_up, tmp_path):
 
 
 def test_tables_show_censoring_and_the_brief_one_has_no_statistics(comparison):
-    assert all(text in repr(comparison) for text in ("4 of 10", "> 61", "not reached", "effect"))
+    assert all(text in repr(comparison) for text in ("4 of 10", "> 61", "not reached", "Effect"))
     assert "[" not in repr(comparison.brief())
-    assert "effect" not in repr(Comparison({"alone": comparison["slow"]}))
+    assert "Effect" not in repr(Comparison({"alone": comparison["slow"]}))
 
 
 def test_a_finished_run_stays_in_the_median_curve(made_up):

@@ -18,6 +18,10 @@ def test_wilson_intervals_match_published_ones(successes, runs, low, high):
     assert proportion(successes, runs) == pytest.approx((successes / runs, low, high), abs=5e-5)
 
 
+def test_a_count_may_come_from_a_division():
+    assert proportion(20 / 2, 20) == proportion(10, 20)
+
+
 @pytest.mark.parametrize("size", [6, 7, 20, 101])
 @pytest.mark.parametrize("confidence", [0.8, 0.95])
 def test_median_interval_matches_scipy(size, confidence):
@@ -93,6 +97,7 @@ def test_holm_treats_the_rest_of_a_family_as_unconvincing():
     ("mistake", "message"),
     [
         (lambda: proportion(5, 4), "5 successes in 4 runs"),
+        (lambda: proportion(0.5, 10), "whole counts"),
         (lambda: median([]), "one number a run"),
         (lambda: median([1, np.nan]), "NaN"),
         (lambda: median([1, 2], confidence=95), "0.95"),
