@@ -29,6 +29,7 @@ def after_learning(answer: Any) -> None:
                         (other, square(learnt)),
                         "Only with `inherit` does learning change the genes.",
                     ),
+                    ((genes, square), "That is the function itself. Call it on some genes."),
                     ((genes, square(born)), "Under both rules, selection sees the learnt fitness."),
                 ],
             )
@@ -112,7 +113,7 @@ quiz = Quiz(
         wrong("It competes with 9, and passes on the learnt genes.", "That is Lamarck's rule."),
     ),
     Question(
-        "A hybrid needs 20 generations where a plain GA needs 100. Is it faster?",
+        "A GA with local search needs 20 generations, and a plain one 100. Is it faster?",
         wrong("Yes, five times.", "Only if its generations cost the same."),
         wrong("No: local search always costs more than it gives.", "A small share paid off here."),
         right("We cannot tell yet.", "Ask for the evaluations, with the local search included."),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit import experiments, ga
+from labkit import experiments, ga, landscapes
 from labkit.exercises import Question, Quiz, call, exercise, expect, require, right, same, wrong
 
 
@@ -20,6 +20,7 @@ def enough_bits(answer: Any) -> str:
             f"Too few. The {name} needs {steps} steps, and B bits give 2**B - 1 steps.",
             got=got,
         )
+        require(bits != steps, "That is the number of steps. How many bits name them?", got=got)
         require(2 ** (bits - 1) - 1 < steps, "That is enough, but fewer would do.", got=got)
     return "From 0 to 256 there are 257 values, one too many for 8 bits."
 
@@ -27,10 +28,11 @@ def enough_bits(answer: Any) -> str:
 @exercise(mistake=lambda codes: (codes[1:] != codes[:-1]).sum())
 def tallest_cliff(answer: Any) -> None:
     """Find the largest Hamming distance between neighbouring rows."""
-    tables = ["00 01 10 11", "00 01 11 10", "000 001 011 111", "0110 1001 1011", "000 100 011"]
+    tables = ["00 01 10 11", "00 01 11 10", "000 001 011 010 110", "0110 1001 1011", "000 100 011"]
     for table in tables:
         codes = ga.as_bits(table.split())
         distances = (codes[1:] != codes[:-1]).sum(axis=1)
+        wrapped = (codes[0] != codes[-1]).sum()
         expect(
             answer,
             codes,
@@ -38,6 +40,7 @@ def tallest_cliff(answer: Any) -> None:
             hint="Count the differing bits between each row and the next, then take the largest.",
             mistakes=[
                 (distances.sum(), "That is the total. Count each pair of rows apart: `axis=1`."),
+                (wrapped, "The last row is no neighbour of the first. `codes[-1]` is the last."),
                 (distances, "Those are all the distances. Return only the largest."),
             ],
         )
@@ -53,9 +56,12 @@ def one_flip_away(answer: Any) -> str:
         values = np.sort(coding.decode(bits ^ flips)[:, 0])
         got = np.sort(np.ravel(call(answer, bits, coding)))
         hint = "Flip each position in turn, and decode each mutant with `coding.decode`."
-        if same(got, np.sort(coding.decode(bits ^ flips.cumsum(axis=0))[:, 0])):
+        if got.size == flips.size:
+            hint = "Those are the mutants' bits. Turn each into its value with `coding.decode`."
+        elif same(got, np.sort(coding.decode(bits ^ flips.cumsum(axis=0))[:, 0])):
             hint = "Your flips pile up. Start every mutant from a fresh `bits.copy()`."
-        require(same(got, values), hint, given=f"{text} in {coding}", expected=values, got=got)
+        given = f"{text} in {'Gray code' if gray else 'binary'}, from 0 to {2 ** len(bits) - 1}"
+        require(same(got, values), hint, given=given, expected=values, got=got)
     return "Try it on `ga.as_bits('0111')` with both codings."
 
 
@@ -87,6 +93,17 @@ def own_comparison(answer: Any) -> str:
         expected="chromosomes of 60 and 160 bits",
         got=lengths,
     )
+    bowl = landscapes.sphere(10, shift=3)
+    for runs in answer.values():
+        gray = bowl.coded(len(runs[0].best_chromosome) // 10, gray=True).encoding
+        require(
+            all(same(run.best, gray.decode(run.best_chromosome)) for run in runs),
+            "Both settings need `bowl` in Gray code: pass `gray=True` to `bowl.coded`.",
+        )
+        require(
+            same(runs[0].best_fitness, bowl(runs[0].best)),
+            "These runs solved another problem. Pass `fitness=bowl`.",
+        )
     fewest = min(map(len, answer.values()))
     require(fewest >= 20, "Use at least 20 runs a setting.", got=f"{fewest} runs")
     spent = {run.evaluations for runs in answer.values() for run in runs}
@@ -110,7 +127,7 @@ quiz = Quiz(
         wrong("Nothing, but the range doubles.", "The formula always ends at MIN and MAX."),
     ),
     Question(
-        "A binary-coded population sits at `01111111`, and the peak is at `10000000`. Why?",
+        "A binary-coded population is stuck at `01111111`, next to the peak at `10000000`. Why?",
         wrong("It needs more bits.", "The peak is already one of the values it can name."),
         wrong("The function has a local optimum there.", "It may be one smooth hill."),
         right(

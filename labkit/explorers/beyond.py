@@ -85,10 +85,10 @@ def price() -> Explorer:
         return middle[-1]
 
     panels = plots.panels(2, sharey=True)
-    panels[0].set(xlabel="generations", xlim=(0, 110), ylim=(3e-4, 300), yscale="log")
-    panels[0].set_ylabel("best fitness (lower is better)")
+    panels[0].set(xlabel="Generations", xlim=(0, 110), ylim=(3e-4, 300), yscale="log")
+    panels[0].set_ylabel("Best fitness (lower is better)")
     panels[0].yaxis.set_minor_locator(NullLocator())
-    panels[1].set(xlabel="evaluations", xlim=(0, 20_000), xticks=range(0, 20_001, 5000))
+    panels[1].set(xlabel="Evaluations", xlim=(0, 20_000), xticks=range(0, 20_001, 5000))
     plain = curves(panels, run(0, True), color=colours.BASELINE, linestyle="--", label="Darwin")
     panels[0].plot([], [], color=colours.BLUE, label="with learning")
     panels[0].legend(loc="lower left")
@@ -116,9 +116,9 @@ def islands() -> Explorer:
     problem = landscapes.nk(60, k=4)
     count, size = 8, 18
     genes, curves = plots.panels(2, size=(9, 4.2))
-    genes.set(xlabel="gene", ylabel="island", xlim=(0, 60), ylim=(count + 0.5, 0.5))
+    genes.set(xlabel="Gene", ylabel="Island", xlim=(0, 60), ylim=(count + 0.5, 0.5))
     genes.grid(False)
-    curves.set(xlabel="generation", ylabel="best fitness on each island")
+    curves.set(xlabel="Generation", ylabel="Best fitness on each island")
     curves.set(xlim=(0, LAST_GENERATION), ylim=(0.55, 0.81))
     curves.axhline(problem.optimum, color=colours.INK, linewidth=0.8, ls=":", label="optimum")
     curves.legend(loc="lower right")
@@ -135,7 +135,7 @@ def islands() -> Explorer:
         panels[0].hlines(np.arange(1.5, count), 0, 60, color="white", linewidth=3)
         best = fitness[: generation + 1].reshape(-1, count, size).max(axis=2)
         panels[1].plot(best, color=colours.BEST, linewidth=1)
-        return _caption(populations[generation], fitness[generation])
+        return f"All islands together: {_caption(populations[generation], fitness[generation])}."
 
     often = {f"every {every} generations": every for every in (2, 5, 10, 20, 40)}
     return Explorer(
@@ -143,7 +143,7 @@ def islands() -> Explorer:
         [genes, curves],
         alt="Eight isolated islands. Each has settled on a pattern of bits of its own, and their "
         "fitness curves have levelled off at different heights, all below the optimum.",
-        every=dropdown("Migration", {"never": LAST_GENERATION + 1, "always": 1, **often}),
+        every=dropdown("Migration", {"never": LAST_GENERATION + 1, "every generation": 1, **often}),
         seed=slider("Seed", 1, 8),
         generation=play("Generation", LAST_GENERATION, 80),
     )
@@ -156,11 +156,11 @@ def diffusion() -> Explorer:
     scale = PowerNorm(4, 0.55, problem.optimum)  # Most of the colours go to the top few per cent.
     panels = plots.panels(2, size=(8, 3.8))
     for ax, title in zip(panels, ("Anyone may mate", "Only neighbours mate"), strict=True):
-        ax.set(title=title, xlabel="column", ylabel="row", xlim=(0, side), ylim=(side, 0))
+        ax.set(title=title, xlabel="Column", ylabel="Row", xlim=(0, side), ylim=(side, 0))
         ax.set(xticks=[0, 10, 20], yticks=[0, 10, 20], aspect="equal")
         ax.grid(False)
     panels[0].figure.colorbar(
-        ScalarMappable(scale), ax=panels, label="fitness", ticks=[0.55, 0.7, 0.75, 0.78]
+        ScalarMappable(scale), ax=panels, label="Fitness", ticks=[0.55, 0.7, 0.75, 0.78]
     )
     # The well-mixed population is stored best first, which on a grid would look like geography.
     seats = np.random.default_rng(1).permutation(side * side), np.arange(side * side)
@@ -175,7 +175,7 @@ def diffusion() -> Explorer:
             cells = fitness[generation, order].reshape(side, side)
             ax.imshow(cells, norm=scale, extent=(0, side, side, 0))
         left, right = (_caption(genes[generation], scores[generation]) for genes, scores in runs)
-        return f"Left: {left} Right: {right}"
+        return f"Anyone may mate: {left}. Only neighbours: {right}."
 
     return Explorer(
         draw,
@@ -208,4 +208,5 @@ def _recorded(
 
 def _caption(population: np.ndarray, fitness: np.ndarray) -> str:
     different = len({chromosome.tobytes() for chromosome in population})
-    return f"Best fitness {fitness.max():.3f}; different chromosomes: {different}."
+    variety = "all chromosomes alike" if different == 1 else f"{different} different chromosomes"
+    return f"best fitness {fitness.max():.3f}, {variety}"

@@ -44,7 +44,7 @@ def reach() -> Explorer:
     """Show where one mutation can take an individual on a single hill, in each encoding."""
     line = np.linspace(0, 63, 631)
     panels = plots.panels(1, 4, size=(8, 4.6), sharex=True)
-    for ax, label in zip(panels, ("fitness", "binary", "Gray", "float"), strict=True):
+    for ax, label in zip(panels, ("Fitness", "Binary", "Gray", "Float"), strict=True):
         ax.set(ylabel=label, xlim=(-1, 64), ylim=(-0.15, 1.1), yticks=[])
     panels[-1].set(xlabel="x", xticks=[*range(0, 63, 8), 63])
 
@@ -89,7 +89,7 @@ def intervals() -> Explorer:
     luck = np.random.default_rng(4).random((len(repeats), 1000))
     interval = cache(experiments.proportion)
     ax = plots.panels(size=(8, 3.2))
-    ax.set(xlabel="experiment", ylabel="success rate", xlim=(0, 41), ylim=(-0.03, 1.03))
+    ax.set(xlabel="Experiment", ylabel="Success rate", xlim=(0, 41), ylim=(-0.03, 1.03))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
 
     def draw(ax: Axes, runs: int, chance: float) -> str:
@@ -119,7 +119,7 @@ def intervals() -> Explorer:
 def rigged_race() -> Explorer:
     """Race binary against floats, with each one's mutation in the reader's hands."""
     ax = plots.panels(size=(7, 3.4))
-    ax.set(xlabel="evaluations", ylabel="best fitness so far (lower is better)", yscale="log")
+    ax.set(xlabel="Evaluations", ylabel="Best fitness so far (lower is better)", yscale="log")
     ax.set(xlim=(0, 5000), ylim=(1e-4, 1e4))
     ax.yaxis.set_minor_locator(NullLocator())
     looks = {"binary": (colours.BLUE, "-"), "float": (colours.GREEN, "-.")}

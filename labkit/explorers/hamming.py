@@ -1,4 +1,4 @@
-"""Explorers for the Hamming network: draw a glyph, watch the competition, meet the traps."""
+"""Explorers for the Hamming network: draw a glyph, watch the competition, meet the pitfalls."""
 
 from functools import cache
 
@@ -52,7 +52,7 @@ def competition(scores: ArrayLike) -> Explorer:
         plots.hamming.bars(history[step], names, top, "Output", panels[0])
         plots.hamming.trace(np.array(history), panels[1]).axvline(step, color=colours.INK, ls=":")
         whole = hamming.compete(start, epsilon)
-        active = f"Neurons active at step {step}: {np.count_nonzero(history[step])}."
+        active = f"Active after step {step}: {np.count_nonzero(history[step])} of {len(start)}."
         if not whole[-1].any():
             return f"{active} The inhibition silences everybody, the leader included."
         return f"{active} The last loser falls silent at step {len(whole) - 2}."
@@ -86,9 +86,8 @@ def tie() -> Explorer:
             history.append(step(history[-1], epsilon))
         outputs = np.array(history)
         for neuron, (colour, line) in looks.items():
-            ax.plot(
-                np.maximum(outputs[:, neuron], 1e-30), line, color=colour
-            )  # log 0 is off the page
+            # A log scale has no 0, so a silent neuron is drawn far below the frame.
+            ax.plot(np.maximum(outputs[:, neuron], 1e-30), line, color=colour)
         alone = np.flatnonzero(np.count_nonzero(outputs, axis=1) == 1)
         if alone.size:
             return f"Neuron {outputs[-1].argmax()} “wins” at step {alone[0]}, by rounding alone."

@@ -24,7 +24,7 @@ def shares(
         ax.errorbar(
             values, middle, (middle - low, high - middle), fmt=f"-{mark}", color=colour, label=name
         )
-    ax.set(xlabel="share of children who learn", ylabel="best fitness (lower is better)")
+    ax.set(xlabel="Share of children who learn", ylabel="Best fitness (lower is better)")
     ax.set_yscale("log")
     ax.legend()
     return ax

@@ -24,7 +24,7 @@ def curve(
     x = np.linspace(low, high, 800)
     ax.plot(x, problem(x[:, None]), color=colours.GREY, linewidth=1.2)
     ax.plot(problem.solution, problem.optimum, "*", color=colours.ORANGE, markersize=13, zorder=3)
-    ax.set(xlim=(low, high), xlabel="x", ylabel="fitness")
+    ax.set(xlim=(low, high), xlabel="x", ylabel="Fitness")
     return ax
 
 
@@ -54,7 +54,7 @@ def contests(results: Mapping[str, Mapping[str, Runs]]) -> list[Axes]:
     grid = panels(2, rows, size=(9, 2.3 * rows))
     for ax, (name, comparison) in zip(grid, results.items(), strict=False):
         outcomes(comparison, log=True, ax=ax)
-        ax.set(title=name, xlabel="best fitness found (lower is better)")
+        ax.set(title=name, xlabel="Best fitness found (lower is better)")
     return grid
 
 
@@ -68,6 +68,6 @@ def maps(problems: Sequence[Landscape]) -> list[Axes]:
         levels = np.quantile(heights, np.linspace(0, 1, 11) ** 1.5)
         ax.contourf(x, y, heights, levels, norm=BoundaryNorm(levels, 256))
         ax.plot(*problem.solution, "*", color="white", markeredgecolor=colours.INK, markersize=13)
-        ax.set(title=problem.name, xlabel="first variable", aspect="equal")
-    np.ravel(row)[0].set_ylabel("second variable")
+        ax.set(title=problem.name, xlabel="First variable", aspect="equal")
+    np.ravel(row)[0].set_ylabel("Second variable")
     return row
