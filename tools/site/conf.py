@@ -1,5 +1,6 @@
 """Sphinx's settings for the site. Build it with tools/build_site.py."""
 
+from docutils import nodes
 from pygments.lexers import TextLexer
 
 project = html_title = "Genetic algorithms"
@@ -33,5 +34,19 @@ html_show_copyright = False
 html_copy_source = False
 
 
+def name_pictures(app, doctree):
+    """Give each output its stored alt text, which MyST-NB passes over. It is the text/plain."""
+    for bundle in doctree.findall(nodes.container):
+        forms = {
+            form.get("mime_type"): form
+            for form in bundle.children
+            if isinstance(form, nodes.container)
+        }
+        if "image/png" in forms and "text/plain" in forms:
+            for image in forms["image/png"].findall(nodes.image):
+                image["alt"] = forms["text/plain"].astext()
+
+
 def setup(app):
     app.add_lexer("csv", TextLexer)  # the guides show rosters
+    app.connect("doctree-read", name_pictures)
