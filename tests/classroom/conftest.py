@@ -1,6 +1,5 @@
 import contextlib
 import os
-import sys
 from pathlib import Path
 
 import pytest
@@ -25,7 +24,7 @@ def launcher():
             shared = stack.enter_context(confinement())
             shared().close()
         except NoConfinement as error:
-            if "CI" in os.environ and sys.platform == "linux":
+            if os.environ.get("LABKIT_REQUIRE_TOOLS"):
                 raise
             pytest.skip(str(error))
         yield shared
