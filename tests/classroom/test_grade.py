@@ -23,6 +23,7 @@ from labkit.grading.classroom import ClassroomError, batch
 from labkit.grading.classroom.batch import Settings
 from labkit.grading.classroom.grade import grade_class
 from labkit.grading.classroom.record import load_release
+from labkit.grading.classroom.sheets import write_sheet
 from labkit.grading.notebooks import dumps
 
 pytestmark = pytest.mark.usefixtures("shared_nursery")
@@ -135,8 +136,7 @@ def test_a_troublesome_notebook_gets_its_due_and_is_told_why(moodle, name):
 def test_work_that_was_not_graded_is_named_and_is_not_zero(moodle):
     found = {name: moodle.grades[ID[name]] for name in UNUSUAL}
     assert {name: (row["status"], row["score"]) for name, row in found.items()} == {
-        **{name: (name, "") for name in ("missing", "unreadable", "duplicate", "wrong-lab")},
-        "wrong-variant": ("wrong-variant", "20"),
+        **{name: (name, "") for name in UNUSUAL},
         "blank": ("graded", "0"),
     }
     assert [row[0] for row in read_rows(moodle.out / "unmatched.csv")] == ["file", moodle_path(99)]
@@ -145,6 +145,21 @@ def test_work_that_was_not_graded_is_named_and_is_not_zero(moodle):
 def test_the_variant_comes_from_the_release(moodle):
     student = load_release(moodle.folder / "release").students[NUMBER["wrong-variant"] - 1]
     assert f"n is {student.problem['n']}\n" in page(moodle.out, "class.html")
+
+
+def test_another_variant_is_scored_once_the_instructor_accepts_it(moodle, tmp_path):
+    student, path = ID["wrong-variant"], moodle.path["wrong-variant"]
+    assert (
+        f"earn 20. To accept it, put this in the file column of marks.csv: {path}"
+        in (moodle.grades[student]["notes"])
+    )
+    out = shutil.copytree(moodle.out, tmp_path / "out")
+    header, *rows = read_rows(out / "marks.csv")
+    rows[NUMBER["wrong-variant"] - 1][header.index("file")] = path
+    write_sheet(out / "marks.csv", [header, *rows])
+    grade_class(moodle.folder / "release", moodle.folder / "all.zip", out, settings=QUICK)
+    row = read_grades(out)[student]
+    assert (row["status"], row["score"]) == ("wrong-variant", "20")
 
 
 def test_the_worksheet_gets_scaled_grades_and_is_otherwise_as_it_came(moodle):

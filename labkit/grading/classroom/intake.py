@@ -18,7 +18,7 @@ from labkit.grading.notebooks import parse_notebook, recorded_variant
 
 
 class Status(StrEnum):
-    """What became of a student's work. Only the first two come with a score."""
+    """What became of a student's work. Only the first comes with a score unasked."""
 
     GRADED = "graded"
     WRONG_VARIANT = "wrong-variant"

@@ -34,7 +34,7 @@ class Grade:
         remarks = self.entry.notes + self.entry.private_notes
         if self.marks.total is not None or self.marks.tasks:
             remarks.append("Overridden in marks.csv.")
-        if self.score is None and self.marks.report is not None:
+        if not self.verdicts and self.score is None and self.marks.report is not None:
             remarks.append("The report is marked but the tasks are not: enter a total.")
         return remarks
 
@@ -51,6 +51,13 @@ def grade_of(entry: Entry, report: Report | None, marks: Marks, lab: Lab) -> Gra
     max_score = lab.max_score
     if marks.total is not None:
         score, max_score = marks.total, lab.max_score + lab.written_points
+    elif entry.status == Status.WRONG_VARIANT and entry.notebook and not marks.file:
+        # It may be a classmate's work, so no mark goes to the platform until someone has looked.
+        accept = (
+            f"Its tasks earn {points(sum(tasks.values()))}. To accept it, put this in the file "
+            f"column of marks.csv: {entry.notebook.file.path}"
+        )
+        entry = replace(entry, private_notes=[*entry.private_notes, accept])
     elif len(tasks) == len(lab.tasks):
         score = round(sum(tasks.values()) + (marks.report or 0), 2)
         max_score += 0 if marks.report is None else lab.written_points
