@@ -75,6 +75,7 @@ def _trust(files: dict[str, bytes]) -> None:
     from nbformat.sign import NotebookNotary
 
     notary = NotebookNotary()
+    Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
     for content in files.values():
         notary.sign(nbformat.reads(content.decode("utf-8"), as_version=4))
 

@@ -27,11 +27,9 @@ class Plan:
 
     def __init__(self, fitness: Fitness, encoding: Encoding, runs: int, given: dict[str, Any]):
         if not isinstance(encoding, Encoding):
-            raise TypeError(
-                f"The second argument is an encoding like ga.Bits(20); got {encoding!r}."
-            )
+            raise TypeError(f"encoding must be one such as ga.Bits(20); got {encoding!r}.")
         if not callable(fitness):
-            raise TypeError(f"The first argument is the fitness function itself; got {fitness!r}.")
+            raise TypeError(f"fitness must be the function itself; got {fitness!r}.")
         one_of("goal", given["goal"], GOALS)
         self.fitness, self.encoding, self.goal = fitness, encoding, given["goal"]
         self.runs = whole_number("runs", runs, 1)
