@@ -23,7 +23,7 @@ dependencies:
   - rich>=13.7
   - scipy>=1.13
   - tqdm>=4.66
-  - typer>=0.15
+  - typer>=0.16
   - pip
   - pip:
       - .
