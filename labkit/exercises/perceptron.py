@@ -12,9 +12,12 @@ def _require_table(
     network: perceptron.Network, weights: Any, table: perceptron.Examples, hint: str
 ) -> None:
     """End the check at the first example that the weights get wrong."""
+    shape, count = "-".join(map(str, network.sizes)), network.weight_count
+    nested = isinstance(weights, list | tuple) and any(np.ndim(item) for item in weights)
+    require(not nested, "Give one flat list, not a list of lists. `+` joins lists.", got=weights)
     require(
-        np.shape(weights) == (network.weight_count,),
-        f"{network} needs one flat list of {network.weight_count} numbers, biases included.",
+        np.shape(weights) == (count,),
+        f"A {shape} network needs a list of {count} numbers, with a bias for every neuron.",
         got=weights,
     )
     answers = network.predict(weights, table.inputs)
@@ -34,8 +37,11 @@ def alarm(answer: Any) -> str:
 @exercise(mistake=lambda n: [1] * n * n + [-k - 0.5 for k in range(n)] + [1] * n + [-0.5])
 def counting_network(answer: Any) -> str:
     """Write down the weights that compute parity on any number of inputs."""
-    hint = "Check the order (each neuron's weights, then its bias) and the output's + − + − signs."
-    for n in range(1, 7):
+    for n in 3, 2, 1, 4, 5, 6:  # the lesson's own network first, which the reader can compare with
+        hint = (
+            f"With n = {n}, do the forward pass for this input. As many hidden neurons should fire "
+            "as there are switches on, and the output's weights should go 1, −1, 1, …"
+        )
         _require_table(perceptron.Network(n, n, 1), call(answer, n), perceptron.parity(n), hint)
     return "So n hidden neurons are always enough for parity on n inputs."
 
@@ -43,9 +49,9 @@ def counting_network(answer: Any) -> str:
 @exercise(mistake="0 01001 011")
 def written_in_bits(answer: Any) -> str:
     """Write -9.375 with a sign bit, five integer bits and three fraction bits."""
-    text = "".join(answer.split()) if isinstance(answer, str) else "".join(map(str, answer))
+    text = "".join("".join(map(str, np.ravel(answer))).replace(".", "").split())
     is_bits = len(text) == 9 and set(text) <= {"0", "1"}
-    require(is_bits, "Write nine 0s and 1s in quotes; spaces are fine.", got=answer)
+    require(is_bits, "Write nine bits in quotes: 1 + 5 + 3, with the leading zeros.", got=answer)
     (value,) = ga.FixedPoint(1, 5, 3).decode(text)
     if value == 9.375:
         hint = "The size is right. Which sign bit means minus?"
@@ -60,7 +66,7 @@ def written_in_bits(answer: Any) -> str:
 @exercise(mistake=lambda before, now: now - before < 0.3 * before)
 def stalled(answer: Any) -> str:
     """Decide whether mean fitness has moved by less than 30% of its earlier value."""
-    share = "Compare the size of the change with 30% of `before`."
+    share = "Stalled means a small change: smaller than 30% of `before`. As a share, 30% is 0.3."
     for before, now, wanted, hint in [
         (4.0, 6.5, False, share),
         (6.5, 6.6, True, share),
@@ -106,7 +112,7 @@ quiz = Quiz(
     ),
     Question(
         "Mean fitness collapses during a burst. What does that mean?",
-        wrong("The run has lost its best network.", "The result keeps the best ever evaluated."),
+        wrong("The fitness function has a bug.", "With 16 flips a child, most really are worse."),
         wrong("Selection has been switched off.", "Selection goes on; mutation outweighs it."),
         right(
             "The population is being scattered, as intended.",

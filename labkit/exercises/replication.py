@@ -14,19 +14,21 @@ def paper_score(answer: Any) -> str:
     """Give the number of successes, and the mean generations with a failure counted as 1,000."""
     hint = "Return two things: how many times are finite, and the mean with 1,000 for each failure."
     slips = [
-        ((2, 200), "That leaves the failed run out. It used 1,000 generations."),
+        ((2, 250), "That leaves the failed run out. It used 1,000 generations."),
+        ((500.0, 2), "Both are right, but the number of successes comes first."),
         ((2, INF), "One infinity makes the mean infinite. Replace it by 1,000 first."),
     ]
-    for times, wanted in [
-        ([100, 300, INF], (2, 1400 / 3)),
-        ([10, 20], (2, 15.0)),
-        ([1000, INF], (1, 1000.0)),
+    last_moment = "A run solved in generation 1,000 is a success. Only infinity is a failure."
+    for times, wanted, advice in [
+        ([200, 300, INF], (2, 500.0), hint),
+        ([10, 20], (2, 15.0), hint),
+        ([1000, INF], (1, 1000.0), last_moment),
     ]:
         expect(
             answer,
             np.array(times, float),
             gives=wanted,
-            hint=hint,
+            hint=advice,
             mistakes=slips,
             keeps_input=True,
         )

@@ -41,9 +41,9 @@ def switches(weights: ArrayLike) -> Explorer:
     def draw(panels: list[Axes], bits: Array, turn: int) -> str:
         plots.perceptron.network(NETWORK, weights, bits, panels[0])
         here = (bits == TABLE.inputs).all(axis=1)
-        plots.perceptron.cube(neurons, answers, ringed=here, turn=turn, ax=panels[1])
+        plots.perceptron.cube(neurons, answers, boxed=here, turn=turn, ax=panels[1])
         hidden, output = (ga.as_text(layer) for layer in NETWORK.activations(weights, bits))
-        return f"Inputs {ga.as_text(bits)} (the ringed corner), hidden {hidden}, output {output}."
+        return f"Inputs {ga.as_text(bits)} (the boxed corner), hidden {hidden}, output {output}."
 
     return Explorer(
         draw,
@@ -107,9 +107,9 @@ def learning(run: ga.Result) -> Explorer:
     fittest = history.populations[np.arange(len(history)), history.fitness.argmax(axis=1)]
     networks = ga.FixedPoint(NETWORK.weight_count).decode(fittest)
     curves, space = plots.panels(2, size=(9, 3.4), widths=(3, 2))
-    curves.plot(history.best, color=plots.colours.BEST, label="best")
-    curves.plot(history.mean, color=plots.colours.MEAN, label="mean")
-    curves.set(xlabel="generation", ylabel="right answers", ylim=(3, 8.3))
+    curves.plot(history.best, color=plots.colours.BEST, label="Best")
+    curves.plot(history.mean, color=plots.colours.MEAN, label="Mean")
+    curves.set(xlabel="Generation", ylabel="Right answers", ylim=(3, 8.3))
     curves.legend(loc="lower right", ncols=2)
 
     def draw(_: list[Axes], generation: int) -> str:

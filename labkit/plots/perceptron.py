@@ -53,7 +53,7 @@ def network(
             ax.text(x, y, words, ha="center", va="center", color="white" if value > 0 else INK)
     reach = max(shape.sizes) / 2
     ax.set(xlim=(-0.25, len(layers) + 0.25), ylim=(-reach, reach), yticks=[], frame_on=False)
-    ax.set_xticks(range(len(heights)), ["inputs", *["hidden layer"] * (len(layers) - 1), "output"])
+    ax.set_xticks(range(len(heights)), ["Inputs", *["Hidden layer"] * (len(layers) - 1), "Output"])
     ax.tick_params(length=0)
     ax.grid(False)
     return ax
@@ -86,7 +86,7 @@ def square(neuron: Sequence[float], wanted: ArrayLike, ax: Axes | None = None) -
     answers = perceptron.Network(2, 1).predict(neuron, corners).ravel()
     _dots(ax, corners, np.ravel(wanted), answers != np.ravel(wanted), size=220)
     ax.set(xlim=(-0.5, 1.5), ylim=(-0.5, 1.5), xticks=[0, 1], yticks=[0, 1], aspect="equal")
-    ax.set(xlabel="input $x_1$", ylabel="input $x_2$")
+    ax.set(xlabel="Input $x_1$", ylabel="Input $x_2$")
     return ax
 
 
@@ -95,6 +95,7 @@ def cube(
     dark: ArrayLike,
     *,
     ringed: ArrayLike = False,
+    boxed: ArrayLike = False,
     turn: float = 25,
     colours: Sequence[str] = NEURON_COLOURS,
     title: str = "",
@@ -102,8 +103,8 @@ def cube(
 ) -> Axes:
     """Draw the cube of three input bits, and the plane along which each neuron cuts it.
 
-    `neurons` has three weights and a bias a row. `dark` and `ringed` mark corners, in the order
-    of the truth table. The cube is turned by `turn` degrees about its upright axis.
+    `neurons` has three weights and a bias a row. `dark`, `ringed` and `boxed` mark corners, in
+    the order of the truth table. The cube is turned by `turn` degrees about its upright axis.
     """
     ax = axes(ax, (4.0, 4.0))
     cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
@@ -115,6 +116,8 @@ def cube(
         ax.fill(*slice_.T, facecolor=(colour, 0.35), edgecolor=colour, linewidth=1.5)
     places = (CORNERS - 0.5) @ onto_page
     _dots(ax, places, np.ravel(dark), np.broadcast_to(np.ravel(ringed), 8), size=70)
+    x, y = places[np.broadcast_to(boxed, 8)].T
+    ax.scatter(x, y, 230, "none", marker="s", edgecolors=BLUE, lw=2, zorder=3)
     for (x, y), bits in zip(places, CORNERS, strict=True):
         above = 0.15 if bits[2] else -0.17
         ax.text(x, y + above, ga.as_text(bits), ha="center", va="center", size=8.5)
@@ -129,9 +132,9 @@ def cubes(weights: ArrayLike, examples: perceptron.Examples) -> list[Axes]:
     neurons = shape.layers(weights)[0]
     hidden, output = shape.activations(weights, CORNERS)
     for number, colour in enumerate(NEURON_COLOURS):
-        title = f"hidden neuron {number + 1}"
+        title = f"Hidden neuron {number + 1}"
         cube(neurons[number], hidden[:, number], colours=[colour], title=title, ax=places[number])
-    cube(neurons, output, ringed=output != examples.outputs, title="output", ax=places[3])
+    cube(neurons, output, ringed=output != examples.outputs, title="Output", ax=places[3])
     return places
 
 
@@ -168,7 +171,7 @@ def staircase(
     ax.step(values, problem(varied), where="mid", color=BLUE)
     ax.plot(row[position], problem(row), "o", color=CHANGED, markersize=9, clip_on=False)
     ax.set(xlim=(-32, 32), ylim=(0, 1.06 * problem.target))
-    ax.set(xlabel="value of the weight", ylabel="right answers")
+    ax.set(xlabel="Value of the weight", ylabel="Right answers")
     return ax
 
 
@@ -180,7 +183,7 @@ def scores(fitness: ArrayLike, ax: Axes | None = None) -> Axes:
     for right, count in enumerate(counts):
         ax.text(right, 1.25 * max(count, 0.5), f"{count:,}", ha="center", size=9)
     ax.set(yscale="log", ylim=(0.5, 6 * counts.max()), xticks=range(len(counts)))
-    ax.set(xlabel="right answers", ylabel="networks (logarithmic scale)")
+    ax.set(xlabel="Right answers", ylabel="Networks (logarithmic scale)")
     ax.grid(False, axis="x")
     return ax
 
@@ -192,12 +195,12 @@ def bursts(run: ga.Result, mutation: ga.Bursts, ax: Axes | None = None) -> Axes:
     generations, bursting = np.arange(len(history)), mutation.active(history.mean)
     full_height = ax.get_xaxis_transform()
     ax.fill_between(
-        generations, 0, 1, bursting.tolist(), transform=full_height, fc=tint(PURPLE), label="burst"
+        generations, 0, 1, bursting.tolist(), transform=full_height, fc=tint(PURPLE), label="Burst"
     )
-    ax.plot(history.best, color=BEST, linewidth=1.5, label="best")
-    ax.plot(history.mean, color=MEAN, linewidth=1.5, label="mean")
+    ax.plot(history.best, color=BEST, linewidth=1.5, label="Best")
+    ax.plot(history.mean, color=MEAN, linewidth=1.5, label="Mean")
     if run.solved:
         ax.plot(run.generations, run.best_fitness, "*", color=BEST, markersize=13)
-    ax.set(xlabel="generation", ylabel="right answers")
+    ax.set(xlabel="Generation", ylabel="Right answers")
     ax.legend(loc="lower right", ncols=3)
     return ax

@@ -29,7 +29,7 @@ def grid(results: Mapping[str, Runs], ax: Axes | None = None) -> Axes:
     for (row, column), runs in zip(np.ndindex(cells.shape), results.values(), strict=True):
         ink = "white" if cells[row, column] > cells.max() / 2 else INK
         ax.text(column, row, str(measures.solved(runs).sum()), ha="center", va="center", color=ink)
-    ax.figure.colorbar(image, label="mean generations used")
+    ax.figure.colorbar(image, label="Mean generations used")
     ax.set_xticks(range(len(columns)), columns)
     ax.set_yticks(range(len(rows)), rows)
     ax.set_title("Runs solved")
@@ -46,9 +46,9 @@ def shuffles(effects: ArrayLike, observed: float, ax: Axes | None = None) -> Axe
     extreme = values[as_extreme(values, observed)]
     for some, colour in (values, tint(BLUE)), (extreme, BLUE):
         ax.stairs(np.histogram(some, edges)[0], edges, fill=True, color=colour)
-    ax.axvline(observed, color=RED, label="the real runs")
-    ax.axvline(1 - observed, color=RED, linestyle=":", label="as far the other way")
-    ax.set(xlim=(0, 1), xlabel="effect size", ylabel="shuffles")
+    ax.axvline(observed, color=RED, label="The real runs")
+    ax.axvline(1 - observed, color=RED, linestyle=":", label="As far the other way")
+    ax.set(xlim=(0, 1), xlabel="Effect size", ylabel="Shuffles")
     ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     ax.legend(loc="upper left")
     return ax
@@ -68,7 +68,7 @@ def repeats(effects: Sequence[Estimate], ax: Axes | None = None) -> Axes:
     ax.axhline(0.5, color=INK, linewidth=0.8)
     ax.vlines(number, low, high, colours.tolist())
     ax.scatter(number, value, 25, np.where(colours == GREY, "white", colours), ec=colours, zorder=3)
-    ax.set(xlim=(0, len(effects) + 1), ylim=(0, 1), xlabel="experiment", ylabel="effect size")
+    ax.set(xlim=(0, len(effects) + 1), ylim=(0, 1), xlabel="Experiment", ylabel="Effect size")
     return ax
 
 
@@ -85,7 +85,7 @@ def verdicts(findings: Mapping[str, tuple[Estimate, str]], ax: Axes | None = Non
         ax.plot(value, row, marker, color=colour, markersize=8)
         ax.text(1.03, row, verdict, va="center")
     ax.set(xlim=(0, 1.25), ylim=(last + 0.5, -0.5), xticks=np.linspace(0, 1, 6))
-    ax.set_xlabel("chance that the paper's best setting wins (last row: share of runs solved)")
+    ax.set_xlabel("Chance that the paper's best setting wins (last row: share of runs solved)")
     ax.set_yticks(range(len(findings)), list(findings))
     ax.grid(False)
     return ax
