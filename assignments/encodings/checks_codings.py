@@ -124,6 +124,11 @@ def _encoding_mistakes() -> list[Wrong]:
     def unpadded(*case: float) -> list[int]:
         return np.trim_zeros(_bits(*case), "f")
 
+    def from_zero(x: float, low: float, high: float, count: int) -> list[int]:
+        """Steps counted from 0, wrapping round as the remainders of a division do."""
+        gap = coding(low, high, count).precision[0]
+        return _bits(low + gap * (round(x / gap) % 2**count), low, high, count)
+
     chop = "The fraction is chopped off, which always goes down. Go to the nearest value."
     pad = "Small numbers need zeros on the left, so that there are always `count` bits."
     text = "Return the numbers 0 and 1 in a list, not text."
@@ -132,6 +137,7 @@ def _encoding_mistakes() -> list[Wrong]:
         Wrong("divides-by-2^n", moved(True, 0), _POSTS),
         Wrong("divides-by-2^n", moved(True, -0.5), f"{_POSTS} Also round, do not chop."),
         Wrong("reversed-bits", lambda *case: _bits(*case)[::-1], _ORDER),
+        Wrong("no-offset", from_zero, "The steps are counted from `low`, which need not be 0."),
         Wrong("not-padded", unpadded, pad),
         Wrong("not-padded", lambda *case: unpadded(*case) or [0], pad),
         Wrong("not-padded", lambda *case: (unpadded(*case) + [0] * case[3])[: case[3]], pad),
@@ -195,19 +201,20 @@ def point_of(bits: list[int], lows: list, highs: list, widths: list, gray: bool)
 
 
 def _segment_mistakes() -> list[Wrong]:
-    def starting_at(start: Callable[[int, int], int]) -> Callable[..., np.ndarray]:
+    def starting_at(start: Callable[[int, list], int]) -> Callable[..., np.ndarray]:
         def behaviour(
             bits: list[int], lows: list, highs: list, widths: list, gray: bool
         ) -> np.ndarray:
-            taken = [bits[start(i, n) + k] for i, n in enumerate(widths) for k in range(n)]
+            taken = [bits[start(i, widths) + k] for i, n in enumerate(widths) for k in range(n)]
             return point_of(taken, lows, highs, widths, gray)
 
         return behaviour
 
     start = "Each segment starts where the one before it ends, and their widths may differ."
     return [
-        Wrong("wrong-segment", starting_at(lambda i, width: 0), start),
-        Wrong("wrong-segment", starting_at(lambda i, width: i * width), start),
+        Wrong("wrong-segment", starting_at(lambda i, widths: 0), start),
+        Wrong("wrong-segment", starting_at(lambda i, widths: i * widths[i]), start),
+        Wrong("wrong-segment", starting_at(lambda i, widths: [0, *widths][i]), start),
         Wrong(
             "one-range",
             lambda b, lows, highs, *rest: point_of(b, lows[:1], highs[:1], *rest),

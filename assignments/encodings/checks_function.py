@@ -13,6 +13,10 @@ from .checks_codings import coding, fewest_bits
 from .variants import DEPTH, numbered
 
 _NUMBERED = {number: SimpleNamespace(**numbered(number)) for number in range(1, 11)}
+_WHAT_TO_TRY = (
+    "This point comes from your own functions, so mend any earlier task first, and then run this "
+    "cell again. If they all pass, take the best of more runs: plain binary may need 50."
+)
 
 
 def height(variant: SimpleNamespace, points: ArrayLike, tilt: float = 0.5) -> np.ndarray:
@@ -49,7 +53,7 @@ def check_f(student: Student) -> None:
             for number, other in _NUMBERED.items()
         ),
     ]
-    hint = "Compare your code with the formula, term by term. A power is `**`, not `^`."
+    hint = "Compare your code with the formula, term by term: each number, sign, x and y."
     expect_values(student, "f", cases, lambda point: height(own, point), hint, wrong)
 
 
@@ -62,10 +66,10 @@ def _found_minimum(student: Student, name: str) -> np.ndarray:
     miss = np.abs(point - minimum(own)).max()
     if miss <= own.precision:
         return point
-    label, hint = "local-minimum", "There is a deeper dip elsewhere. Take the best of more runs."
+    label, hint = "local-minimum", f"There is a deeper dip elsewhere. {_WHAT_TO_TRY}"
     if miss < 0.3:
         label = "not-precise"
-        hint = "This is the right dip, but not yet its bottom. Take the best of more runs."
+        hint = f"This is the right dip, but not yet its bottom. {_WHAT_TO_TRY}"
     else:
         for number, other in _NUMBERED.items():
             if np.abs(point - minimum(other)).max() < 0.002:

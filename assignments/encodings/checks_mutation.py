@@ -93,6 +93,10 @@ def _expect_bounds_kept(student: Student) -> None:
 def check_nudge(student: Student) -> None:
     point, lows, highs = [12.5, -150.25], [10.0, -200.0], [15.0, -100.0]
     rate, step, spans = 0.7, 0.02, np.subtract(highs, lows)
+    trial = student.call("nudge", point, lows, highs, 1.0, step, RNG, tolerate=True)
+    if trial.crash and "scale < 0" in trial.crash.text:
+        hint = "Your sigma is negative. A gene's range is the distance from its low to its high."
+        raise trial.mistake("negative-sigma", hint, got=trial.crash)
     calls = student.sample("nudge", point, lows, highs, rate, step, RNG, times=_TIMES)
     expect_unchanged(calls)
     moves = (expect_numbers(calls, (2,), "2 numbers") - point) / (step * spans)

@@ -7,7 +7,7 @@ import numpy as np
 
 from labkit.grading.authoring import Call, Function, Seen, Student, as_numbers, same, show, succeeds
 
-from .checks_codings import fewest_bits, point_of
+from .checks_codings import fewest_bits
 
 BUDGET, POPULATION, FLOAT_RATE = 1200, 30, 0.25
 _FUNCTION = "unseen_function"
@@ -96,9 +96,6 @@ def _expect_best_returned(run: Call) -> None:
         if not last.arguments[4]:
             label = "gray-as-binary"
             hint = "The search is right, but its best chromosome is then read as plain binary."
-        elif not same(last.value, point_of(*last.arguments)):
-            label = "overflow"
-            hint = "The bits of `result.best` cannot count past 127. See step 4 of the task."
     raise run.mistake(label, hint, show(best))
 
 

@@ -179,7 +179,7 @@ def check_decode_weight(student: Student) -> None:
         Wrong(
             "divides-by-2^n-1",
             lambda b, f: _weight(b, 0) / (2**f - 1),
-            "Unlike in lesson 07, there is no range to stretch over. The point moves by halves.",
+            "Unlike in lesson 7, there is no range to stretch over. The point moves by halves.",
         ),
         Wrong(
             "point-misplaced",

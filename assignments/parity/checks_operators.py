@@ -41,11 +41,24 @@ def _bit_rows(calls: list[Call], shape: tuple[int, ...], width: int, expected: s
     return values.astype(int).reshape(*values.shape[:-1], -1, width)
 
 
+def _expect_no_bits_lost_or_added(calls: list[Call], length: int, expected: str) -> None:
+    hint = (
+        "Each child must be one flat row, as long as a parent. Check where your slices start and "
+        "end: a position in a segment is not yet a position in the chromosome."
+    )
+    for call in calls:
+        pair = call.value if isinstance(call.value, list) and len(call.value) == 2 else []
+        if any(isinstance(child, list) and len(child) != length for child in pair):
+            raise call.mistake("wrong-length", hint, expected)
+
+
 def _cuts(student: Student, mother: list[int], width: int) -> tuple[list[Call], np.ndarray]:
     """Cross parents that differ in every bit, and find the cut in each segment of each call."""
     father = [1 - bit for bit in mother]
     calls = student.sample("cross_segments", mother, father, width, RNG, times=_TIMES)
-    children = _bit_rows(calls, (2, len(mother)), width, f"two children of {len(mother)} bits")
+    two = f"two children of {len(mother)} bits"
+    _expect_no_bits_lost_or_added(calls, len(mother), two)
+    children = _bit_rows(calls, (2, len(mother)), width, two)
     expected = f"one cut inside each segment of {width} bits"
     hint = "The second child gets exactly the bits that the first did not."
     _refuse(calls, children[:, 0] == children[:, 1], "same-children", hint, expected)
@@ -115,6 +128,10 @@ def _flip_mistake(flips: np.ndarray, bits: np.ndarray, rate: float) -> tuple[str
         "range-off-by-one": (
             flips.any() and not (flips[:, 0].any() and flips[:, -1].any()),
             "A bit at one end of each segment never flips. The sign and the last bit count too.",
+        ),
+        "stops-early": (
+            fits(flips, 2 * _TIMES, rate * each * (1 - rate) ** np.arange(len(flips))[:, None]),
+            "After one flip, the later segments get no turn. Does your loop end too soon?",
         ),
         "rate-reversed": (
             fits(flips, 2 * _TIMES, (1 - rate) * each),

@@ -13,6 +13,10 @@ from .variants import numbered
 HIDDEN, POPULATION, WIDTH, FRACTION_BITS, RATE = 4, 50, 8, 4, 0.1
 #: In the order in which a child passes through them.
 _PARTS = ("cross_segments", "mutate_segments", "decode_weights", "count_right")
+_OWN_PARTS = (
+    "These weights come from your own functions, so mend any earlier task first, and then run "
+    "this cell again."
+)
 
 
 def _train(student: Student, table: tuple[list, list], hidden: int, limit: int, seed: int) -> Call:
@@ -21,6 +25,7 @@ def _train(student: Student, table: tuple[list, list], hidden: int, limit: int, 
     options = {"watch": _PARTS, "max_calls": calls, "log": calls, "tolerate": True, "seconds": 10}
     run = student.call("train", *table, hidden, limit, seed, **options)
     _expect_length(run)
+    _expect_given_table(run)
     if run.crash and run.crash.kind != "WorkLimit":
         unfinished = {seen.name for seen in run.log if seen.value is None}
         if unfinished and run.crash.kind in ("ValueError", "AttributeError"):
@@ -50,6 +55,15 @@ def _expect_length(run: Call) -> None:
         raise run.mistake("wrong-length", hint, expected, f"{len(given)} bits")
 
 
+def _expect_given_table(run: Call) -> None:
+    """So does another table than the one passed in."""
+    given = next((seen.arguments[1:] for seen in run.log if seen.name == "count_right"), ())
+    for got, value in zip(given, run.arguments[:3], strict=False):
+        if not same(got, value):
+            hint = "Use the `rows`, `answers` and `hidden` that are passed in, in that order."
+            raise run.mistake("fixed-table", hint, f"`count_right` to get {show(value)}", show(got))
+
+
 def _scores(run: Call) -> list[int]:
     return [seen.value for seen in run.log if seen.name == "count_right" and seen.value is not None]
 
@@ -68,22 +82,18 @@ def _expect_parts_used(run: Call) -> None:
 
 
 def _expect_settings(run: Call) -> None:
-    rows, answers, hidden = run.arguments[:3]
     given = {
         "cross_segments": {2: WIDTH},
         "mutate_segments": {1: WIDTH, 2: RATE},
         "decode_weights": {1: WIDTH, 2: FRACTION_BITS},
-        "count_right": {1: rows, 2: answers, 3: hidden},
     }
     first = {seen.name: seen.arguments for seen in reversed(run.log)}
     for part, expected in given.items():
         for position, value in expected.items():
             if not same(first[part][position], value):
-                label, hint = "wrong-setting", "Use `WIDTH`, `FRACTION_BITS` and `RATE` as given."
-                if part == "count_right":
-                    label, hint = "fixed-table", "Use the table and the size that are passed in."
+                hint = "Use `WIDTH`, `FRACTION_BITS` and `RATE` as given."
                 told = f"`{part}` to get {show(value)}"
-                raise run.mistake(label, hint, told, show(first[part][position]))
+                raise run.mistake("wrong-setting", hint, told, show(first[part][position]))
 
 
 def _expect_chain(run: Call) -> None:
@@ -189,10 +199,13 @@ def check_my_weights(student: Student) -> None:
     weights = as_numbers(value)
     if weights is None or weights.shape != (coding.count,) or not np.isfinite(weights).all():
         hint = f"`train` returns two things. Keep the first, from a run with hidden={HIDDEN}."
+        if weights is not None and weights.ndim == 1:
+            hint = f"That is not a 4-{HIDDEN}-1 network. Is hidden={HIDDEN}? {_OWN_PARTS}"
         raise Mistake("wrong-shape", hint, "my_weights", f"{coding.count} weights", show(value))
     missed = [own.rows[row] for row in wrong_rows(weights, own.rows, own.answers, HIDDEN)]
     if missed:
-        label, hint = "not-perfect", "Train on `my_rows` and `my_answers`, and try other seeds."
+        label = "not-perfect"
+        hint = f"{_OWN_PARTS} If they all pass, try other seeds on `my_rows` and `my_answers`."
         for number in range(1, 11):
             other = numbered(number)
             if len(wrong_rows(weights, other["rows"], other["answers"], HIDDEN)) == 0:
