@@ -64,7 +64,7 @@ class Explorer:
 
         # Without a stated width, the page would stretch the image to fill the cell.
         fit = {"width": f"{self._width}px", "max_width": "100%", "object_fit": "contain"}
-        self._image = _Picture(format="png", tooltip=alt, layout=fit)
+        self._image = _Picture(format="jpeg", tooltip=alt, layout=fit)
         self._status = widgets.HTML(layout={"max_width": f"{self._width}px"})
         knobs = widgets.Box([control.widget for control in controls.values()])
         knobs.layout = {"flex_flow": "row wrap", "align_items": "flex-start", "max_width": "920px"}
@@ -81,9 +81,14 @@ class Explorer:
         return {name: control.holder.value for name, control in self.controls.items()}
 
     @property
-    def png(self) -> bytes:
-        """The present picture."""
+    def frame(self) -> bytes:
+        """The picture that the browser is showing."""
         return bytes(self._image.value)
+
+    @property
+    def png(self) -> bytes:
+        """The same picture without loss, for the still."""
+        return self._frames.encode("png")
 
     def set(self, **settings: Any) -> None:
         """Move controls as the reader would."""
@@ -115,7 +120,9 @@ class Explorer:
         try:
             self._frames.wipe()
             caption = self.draw(self.panels, **self.settings)
-            self._image.value = self._frames.png()
+            self._frames.render()
+            # At this quality a JPEG looks like the PNG, and takes a quarter of the time to make.
+            self._image.value = self._frames.encode("jpeg", quality=95, subsampling=0)
         except BaseException as error:
             # Jupyter sends a callback's traceback to a hidden log, so tell the reader here.
             self._image.layout.visibility = "hidden"

@@ -90,8 +90,8 @@ class Frames:
         for panel in self.panels:
             panel.wipe()
 
-    def png(self) -> bytes:
-        """Render the frame."""
+    def render(self) -> None:
+        """Draw the frame."""
         if len(self.figure.axes) != len(self.panels):
             raise ValueError("Make colour bars and twin axes once: in draw they would pile up")
         canvas = self.figure.canvas
@@ -105,10 +105,13 @@ class Frames:
             self.figure.draw_artist(artist)
         for legend in self._legends:  # pasting one back on top is far faster than drawing it
             canvas.restore_region(legend)
-        png = BytesIO()
+
+    def encode(self, kind: str, **options: Any) -> bytes:
+        """Give the frame as an image file of this `kind`."""
+        canvas, file = self.figure.canvas, BytesIO()
         picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-        picture.convert("RGB").save(png, "png", compress_level=1)
-        return png.getvalue()
+        picture.convert("RGB").save(file, kind, **options)
+        return file.getvalue()
 
     def _draw_background(self, foreground: list[Artist]) -> None:
         # The panels are laid out for the first frame, and again only if their labels outgrow it.

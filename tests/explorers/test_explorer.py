@@ -37,11 +37,11 @@ def make(draw, panels=None):
 @pytest.mark.parametrize("draw", [bars, steady])
 def test_a_frame_leaves_no_trace_in_the_next(draw):
     explorer = make(draw)
-    first, artists = explorer.png, count_artists(explorer)
+    first, artists = explorer.frame, count_artists(explorer)
     explorer.set(n=9)
-    assert explorer.png != first
+    assert explorer.frame != first
     explorer.set(n=3)
-    assert explorer.png == first
+    assert explorer.frame == first
     assert count_artists(explorer) == artists
 
 

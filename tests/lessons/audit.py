@@ -17,14 +17,14 @@ def explorers_respond(path, _names):
 
 def move_every_control(explorer):
     """Try each control's extremes alone, then all the lowest and all the highest together."""
-    start, look = explorer.settings, (explorer.png, explorer.caption)
+    start, look = explorer.settings, (explorer.frame, explorer.caption)
     artists = count_artists(explorer)
     title = explorer.draw.__qualname__
     for name, control in explorer.controls.items():
         looks = {look}
         for value in control.extremes:
             explorer.set(**{name: value})
-            looks.add((explorer.png, explorer.caption))
+            looks.add((explorer.frame, explorer.caption))
         assert len(looks) > 1, f"{title}: the control {name!r} changes nothing"
         explorer.set(**{name: start[name]})
     for end in 0, -1:
