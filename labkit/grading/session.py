@@ -90,7 +90,8 @@ class Session:
 
     def error_behind(self, name: str) -> CellError | None:
         """Return the error of the last cell that was meant to define `name`, if it had one."""
-        defines = re.compile(rf"^[ \t]*(def +{re.escape(name)}\b|{re.escape(name)} *=)", re.M)
+        word = re.escape(name)
+        defines = re.compile(rf"^[ \t]*(def +{word}\b|(\w+ *, *)*{word}( *, *\w+)* *=)", re.M)
         cells = [number for number, source in self._cells.items() if defines.search(source)]
         return next((self.errors[cell] for cell in reversed(cells) if cell in self.errors), None)
 
