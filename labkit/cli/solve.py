@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from labkit.cli.messages import say
+
 EXIT_CODES = {"found": 0, "none exists": 1, "none found": 3}  # 2 means bad input
 
 
@@ -27,13 +29,13 @@ def solve(
         if options := [word for word in equation if word.startswith("--")]:
             raise ValueError(f"There is no option {options[0]}. See labkit solve --help.")
         parsed = diophantine.parse(" ".join(equation), low, high)
-        typer.echo(f"Equation: {parsed}")
+        say(f"Equation: {parsed}")
         found = diophantine.solve(parsed, seed, max_evaluations=budget)
     except ValueError as error:
-        typer.echo(str(error), err=True)
+        say(str(error), err=True)
         raise typer.Exit(2) from None
     if found.values:
         pairs = zip(parsed.names, found.values, strict=True)
-        typer.echo("Solution: " + ", ".join(f"{name} = {value}" for name, value in pairs))
-    typer.echo(found.reason)
+        say("Solution: " + ", ".join(f"{name} = {value}" for name, value in pairs))
+    say(found.reason)
     raise typer.Exit(EXIT_CODES[found.status])

@@ -109,3 +109,9 @@ def test_the_command(arguments, code, words):
     result = CliRunner().invoke(app, ["solve", *arguments])
     assert result.exit_code == code
     assert words in result.output
+
+
+def test_the_command_solves_where_the_terminal_cannot_spell_an_unknown():
+    result = CliRunner(charset="cp1252").invoke(app, ["solve", "3a + 5б = 16"])
+    assert result.exit_code == 0
+    assert "a = 2, ? = 2" in result.output
