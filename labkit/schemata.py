@@ -109,7 +109,8 @@ def all_strings(length: int) -> np.ndarray:
     >>> all_strings(2).tolist()
     [[0, 0], [0, 1], [1, 0], [1, 1]]
     """
-    if whole_number("length", length, 1) > 20:
+    length = whole_number("length", length, 1)
+    if length > 20:
         raise ValueError(f"There are too many strings of {length} bits to list; the limit is 20.")
     return np.indices((2,) * length, dtype=np.int8).reshape(length, -1).T
 

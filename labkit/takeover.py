@@ -22,7 +22,7 @@ def measure(
     >>> measure(ga.Truncation(0.1), population=10, generations=2, runs=1).tolist()
     [[0.1, 1.0, 1.0]]
     """
-    _check(population, advantage, generations)
+    population, generations = _checked(population, advantage, generations)
     rng = np.random.default_rng(seed)
     champions = np.zeros((whole_number("runs", runs, 1), population), bool)
     champions[:, 0] = True
@@ -42,7 +42,7 @@ def predict(
     >>> predict(ga.Truncation(0.5), population=8, generations=4).tolist()
     [0.125, 0.25, 0.5, 1.0, 1.0]
     """
-    _check(population, advantage, generations)
+    population, generations = _checked(population, advantage, generations)
     shares = [1 / population]
     for _ in range(generations):
         shares.append(_next_share(selection, shares[-1], advantage))
@@ -68,7 +68,7 @@ def _next_share(selection: ga.Selection, share: float, advantage: float) -> floa
         case ga.Tournament(size=size):  # a champion wins unless no champion is drawn
             return 1 - (1 - share) ** size
         case ga.Truncation(share=kept):
-            return min(1, share / kept)
+            return 1 if share >= kept else share / kept
         case ga.Rank(pressure=pressure):  # expected copies fall evenly from the best rank down
             return share * (pressure - (pressure - 1) * share)
         case ga.Remainder(scale=scale, rest=rest):
@@ -78,7 +78,6 @@ def _next_share(selection: ga.Selection, share: float, advantage: float) -> floa
     raise TypeError(f"There is no formula for {selection!r}; `measure` works for any selection.")
 
 
-def _check(population: int, advantage: float, generations: int) -> None:
-    whole_number("population", population, 2)
-    whole_number("generations", generations, 0)
+def _checked(population: int, advantage: float, generations: int) -> tuple[int, int]:
     number_between("advantage", advantage, 1.001, 1e100)
+    return whole_number("population", population, 2), whole_number("generations", generations, 0)

@@ -17,6 +17,12 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return int(value)
 
 
+def whole_fields(frozen: object, **least: int) -> None:
+    """Apply `whole_number` to the named fields of a frozen dataclass, so that 4.0 becomes 4."""
+    for name, lowest in least.items():
+        object.__setattr__(frozen, name, whole_number(name, getattr(frozen, name), lowest))
+
+
 def number_between(name: str, value: Any, least: float, most: float) -> None:
     """Refuse a `value` outside `least`..`most`."""
     if not isinstance(value, Real) or not least <= float(value) <= most:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from labkit.ga.arguments import Array, number_between, probability, whole_number
+from labkit.ga.arguments import Array, number_between, probability, whole_fields
 from labkit.ga.encodings import Encoding
 from labkit.ga.history import Recorder
 from labkit.ga.mutation import GeneMutation, Mutation
@@ -32,8 +32,7 @@ class Bursts(Mutation):
     def __post_init__(self) -> None:
         if not isinstance(self.mutation, GeneMutation):
             raise TypeError(f"Bursts wraps a mutation such as ga.BitFlip(); got {self.mutation!r}.")
-        whole_number("every", self.every, 1)
-        whole_number("length", self.length, 0)
+        whole_fields(self, every=1, length=0)
         number_between("length", self.length, 0, self.every)
         number_between("threshold", self.threshold, 0, math.inf)
         probability("rate", self.rate)

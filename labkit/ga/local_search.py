@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from labkit.ga.arguments import Array, probability, whole_number
+from labkit.ga.arguments import Array, probability, whole_fields
 from labkit.ga.encodings import Encoding
 from labkit.ga.evaluation import Evaluator
 from labkit.ga.mutation import default_mutation
@@ -30,7 +30,7 @@ class LocalSearch:
 
     def __post_init__(self) -> None:
         probability("share", self.share)
-        whole_number("steps", self.steps, 0)
+        whole_fields(self, steps=0)
 
     def learners(self, size: int) -> int:
         """How many of a population of `size` learn."""

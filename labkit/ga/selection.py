@@ -27,7 +27,8 @@ class Selection(ABC):
 
     def __call__(self, fitness: ArrayLike, count: int, rng: Generator, goal: str = "max") -> Array:
         """The positions of `count` parents, for one population or for each row of `fitness`."""
-        chosen = self.select(_as_rows(fitness, goal), whole_number("count", count, 0), rng, goal)
+        rows, count = _as_rows(fitness, goal), whole_number("count", count, 0)
+        chosen = self.select(rows, count, rng, goal)
         return chosen.reshape(*np.shape(fitness)[:-1], count)
 
     @abstractmethod

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from labkit.ga.arguments import Array, whole_number
+from labkit.ga.arguments import Array, whole_fields, whole_number
 from labkit.ga.population import merit, pick, row_starts
 from labkit.ga.selection import Selection
 
@@ -45,9 +45,7 @@ class Islands(Structure):
     migrants: int = 1
 
     def __post_init__(self) -> None:
-        whole_number("count", self.count, 1)
-        whole_number("every", self.every, 1)
-        whole_number("migrants", self.migrants, 0)
+        whole_fields(self, count=1, every=1, migrants=0)
 
     def groups(self, size: int) -> int:
         """One group an island."""

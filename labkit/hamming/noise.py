@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from labkit.ga.arguments import whole_number
 from labkit.hamming.network import Network
 from labkit.hamming.pixels import Seed, corrupt
 from labkit.hamming.results import NO_WINNER
@@ -30,8 +31,7 @@ def noise_trial(
     >>> noise_trial(Network(["####", "...."]), flips=[1, 2, 3], seed=1).right
     array([1., 0., 0.])
     """
-    if copies < 1:
-        raise ValueError(f"copies must be at least 1, not {copies}.")
+    copies = whole_number("copies", copies, 1)
     rng = np.random.default_rng(seed)
     levels = np.array(list(flips))
     counts = np.zeros((len(levels), 4))

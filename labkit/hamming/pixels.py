@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from labkit.ga.arguments import whole_number
+
 Pixels = NDArray[np.int64]
 Seed = np.random.Generator | int | None
 
@@ -53,7 +55,8 @@ def corrupt(pattern: ArrayLike, flips: int, rng: Seed = None, copies: int | None
     clean = bipolar(pattern)
     if flips != int(flips) or not 0 <= flips <= clean.size:
         raise ValueError(f"flips must be a whole number from 0 to {clean.size}, not {flips}.")
-    signs = np.ones((1 if copies is None else copies, clean.size), dtype=np.int64)
+    count = 1 if copies is None else whole_number("copies", copies, 0)
+    signs = np.ones((count, clean.size), dtype=np.int64)
     signs[:, : int(flips)] = -1
     # Shuffling a fixed number of minus signs never picks the same pixel twice.
     np.random.default_rng(rng).permuted(signs, axis=1, out=signs)

@@ -25,7 +25,8 @@ def onemax(length: int = 100) -> Landscape:
     >>> onemax(4)([[1, 0, 1, 1], [0, 0, 0, 0]]).tolist()
     [3, 0]
     """
-    return Landscape("OneMax", _count_ones, ga.Bits(length), "max", np.ones(length, np.int8))
+    encoding = ga.Bits(length)
+    return Landscape("OneMax", _count_ones, encoding, "max", np.ones(encoding.length, np.int8))
 
 
 def trap(blocks: int = 10, size: int = 4, order: Order = "tight") -> BlockLandscape:
@@ -40,6 +41,7 @@ def trap(blocks: int = 10, size: int = 4, order: Order = "tight") -> BlockLandsc
     [[0, 3], [1, 4], [2, 5]]
     """
     positions = _positions(blocks, size, order)
+    size = positions.shape[1]
     return _sum_of_blocks("Trap", positions, scores=np.append(np.arange(size)[::-1], size))
 
 
@@ -52,6 +54,7 @@ def royal_road(blocks: int = 8, size: int = 8, order: Order = "tight") -> BlockL
     [3, 6]
     """
     positions = _positions(blocks, size, order)
+    size = positions.shape[1]
     return _sum_of_blocks("Royal road", positions, scores=np.append(np.zeros(size, int), size))
 
 
@@ -61,7 +64,7 @@ def needle(length: int = 20, seed: int | None = None) -> Landscape:
     >>> needle(3)([[1, 1, 0], [1, 1, 1]]).tolist()
     [0, 1]
     """
-    encoding = ga.Bits(length)
+    length = whole_number("length", length, 1)
     hidden = np.ones(length, np.int8)
     if seed is not None:
         # A stream of its own, or a search given the same seed would draw the needle first.
@@ -70,7 +73,7 @@ def needle(length: int = 20, seed: int | None = None) -> Landscape:
     def fitness(bits: np.ndarray) -> np.ndarray:
         return (bits == hidden).all(axis=-1).astype(int)
 
-    return Landscape("Needle", fitness, encoding, "max", hidden)
+    return Landscape("Needle", fitness, ga.Bits(length), "max", hidden)
 
 
 def _count_ones(bits: np.ndarray) -> np.ndarray:

@@ -106,7 +106,7 @@ def _placed(
 ) -> Landscape:
     """Pose `function`, which is lowest at zero, with that lowest point moved to its place."""
     limits = np.full(whole_number("dimensions", dimensions, 1), float(limit))
-    solution = np.full(dimensions, float(usual))
+    solution = np.full_like(limits, usual)
     if shift is not None:
         # The name is in the seed so that a search given the same seed draws other numbers.
         rng = np.random.default_rng([whole_number("shift", shift, 0), *name.encode("ascii")])

@@ -20,8 +20,8 @@ def nk(length: int = 20, k: int = 2, seed: int = 0) -> Landscape:
     >>> bool(problem([0] * 12) < problem.optimum < 1)
     True
     """
-    encoding = ga.Bits(length)
-    if whole_number("k", k, 0) > min(length - 1, MAX_K):
+    length, k = whole_number("length", length, 1), whole_number("k", k, 0)
+    if k > min(length - 1, MAX_K):
         raise ValueError(f"k must be less than the length ({length}) and at most {MAX_K}, not {k}")
     # Whole numbers add up exactly in any order, so the optimum always equals the target.
     table = np.random.default_rng(seed).integers(2**24, size=(length, 2 ** (k + 1)))
@@ -34,7 +34,7 @@ def nk(length: int = 20, k: int = 2, seed: int = 0) -> Landscape:
             pattern = 2 * pattern + ring[..., offset : offset + length]
         return table.take(row_starts + pattern).sum(axis=-1) / (length * 2**24)
 
-    return Landscape(f"NK (k = {k})", fitness, encoding, "max", _best_string(table, k))
+    return Landscape(f"NK (k = {k})", fitness, ga.Bits(length), "max", _best_string(table, k))
 
 
 def _best_string(table: np.ndarray, k: int) -> np.ndarray:

@@ -68,7 +68,8 @@ def parse(text: str, outputs: int | None = None) -> Examples:
         outputs = lines[0].outputs or 1
     if table.shape[1] == 1:
         return truth_table(table)
-    if whole_number("outputs", outputs, 1) >= table.shape[1]:
+    outputs = whole_number("outputs", outputs, 1)
+    if outputs >= table.shape[1]:
         raise ValueError(f"{outputs} outputs leave no inputs among {table.shape[1]} columns.")
     start = int(_numbers_its_rows(table[:, :-outputs]))
     try:

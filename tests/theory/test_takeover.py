@@ -43,3 +43,9 @@ def test_slips_are_named():
         takeover.measure(ga.Roulette(), advantage=0.5)
     with pytest.raises(TypeError, match="no formula"):
         takeover.predict(max)
+
+
+def test_truncation_to_the_best_alone_takes_over_at_once():
+    only_the_best = ga.Truncation(0)
+    measured = takeover.measure(only_the_best, population=10, generations=2, runs=1, seed=1)
+    assert takeover.predict(only_the_best, 10, generations=2).tolist() == measured[0].tolist()
