@@ -10,12 +10,14 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from multiprocessing import connection
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from labkit import grading
 from labkit.grading.classroom import ClassroomError
@@ -66,6 +68,8 @@ class Batch:
         if not waiting:
             return 0
         jobs = min(self.settings.jobs or _cores(), len(waiting))
+        if sys.platform == "win32":
+            jobs = min(jobs, 61)  # ProcessPoolExecutor refuses more there.
         running: dict[Future[dict[str, Any]], Entry] = {}
         count = len(waiting)
         progress(0, count)
@@ -124,6 +128,7 @@ def _pool(jobs: int, launcher: ConfinedLauncher | None) -> Iterator[ProcessPoolE
     """Start the judges: processes that hold the checks and the seed, and run no student's code."""
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     stop_signal, stop = context.Pipe(duplex=False)
+    not_judges = set(multiprocessing.active_children())
     with (
         stop_signal,
         stop,
@@ -137,8 +142,20 @@ def _pool(jobs: int, launcher: ConfinedLauncher | None) -> Iterator[ProcessPoolE
                 "kept: run the command again, with a lower --jobs."
             ) from None
         except BaseException:
+            # An unconfined worker has no sandbox to end it, and would outlive its judge.
+            judges = set() if launcher else set(multiprocessing.active_children()) - not_judges
+            workers = [worker for judge in judges for worker in _descendants(judge.pid)]
             stop.send(None)
+            for worker in workers:
+                with suppress(psutil.Error):
+                    worker.kill()
             raise
+
+
+def _descendants(pid: int | None) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).children(recursive=True)
+    return []
 
 
 _launcher: ConfinedLauncher | None = None
