@@ -17,7 +17,6 @@ from labkit.grading.classroom.results import Grade, points
 from labkit.grading.labs import Lab
 from labkit.grading.verdicts import Report, Verdict
 
-LONGEST_ANSWER = 20_000  # characters
 COMMONEST = 4
 
 
@@ -127,8 +126,7 @@ def _templates() -> jinja2.Environment:
     backticks = MarkdownIt("zero").enable("backticks")
 
     def prose(text: str) -> Markup:
-        cut = "\n\n[The rest is in the notebook.]" * (len(text) > LONGEST_ANSWER)
-        return Markup(markdown.render(text[:LONGEST_ANSWER] + cut))
+        return Markup(markdown.render(text))
 
     def with_code(hint: str) -> Markup:
         return Markup(backticks.renderInline(hint))
