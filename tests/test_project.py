@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "_table _topics material",
+    "_table _text _topics material",
     "ga",
     "diophantine experiments hamming landscapes moths perceptron rucksack schemata takeover",
     "plots",

@@ -10,6 +10,7 @@ from typing import Any
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from labkit._text import read_text
 from labkit.hamming import text
 from labkit.hamming.glyphs import Glyphs
 from labkit.hamming.images import dark_pixels
@@ -79,13 +80,13 @@ def read_many(source: Source, shape: Shape = None) -> Named:
         return _read_each(source, names, shape)
     content = _open(source, shape)
     if isinstance(content, str):
-        return _read_text(content, shape)
+        return _from_text(content, shape)
     if _needs_reading(source):  # one image is one pattern
         return [content], [Path(str(source)).stem if _is_file(source) else 0]
     return content if shape is None else _fold(bipolar(content), shape), None
 
 
-def _read_text(content: str, shape: Shape) -> Named:
+def _from_text(content: str, shape: Shape) -> Named:
     blocks = text.parse(content)
     grids = text.stack(blocks)
     names = [block.name or index for index, block in enumerate(blocks)]
@@ -126,11 +127,7 @@ def _open(source: Any, shape: Shape) -> Any:
     if path.suffix.lower() in IMAGE_SUFFIXES:
         with Image.open(path) as image:
             return dark_pixels(image, shape)
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(text.MAX_CHARACTERS + 1)
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from error
+    return read_text(path, text.MAX_CHARACTERS)
 
 
 def _fold(patterns: NDArray, shape: Shape) -> NDArray:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, whole_number
-from labkit.ga.bits import as_bits, from_numbers
+from labkit.ga.bits import as_bits
+from labkit.schemata import all_strings
 
 MOST_INPUTS = 16  # of a full truth table, which doubles with each input
 
@@ -99,7 +100,7 @@ def all_inputs(count: int) -> Array:
     count = whole_number("The number of inputs", count, 1)
     if count > MOST_INPUTS:
         raise ValueError(f"A full truth table may have at most {MOST_INPUTS} inputs; got {count}.")
-    return from_numbers(np.arange(2**count)[:, None], [count]).astype(int)
+    return np.ascontiguousarray(all_strings(count), dtype=int)
 
 
 def parity(inputs: int = 3) -> Examples:

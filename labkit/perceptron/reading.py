@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from labkit._text import read_text
 from labkit.ga.arguments import Array, whole_number
 from labkit.perceptron.examples import Examples, truth_table
 
@@ -32,12 +33,7 @@ class Line(NamedTuple):
 
 def read(path: str | Path, outputs: int | None = None) -> Examples:
     """Read examples from a UTF-8 text or CSV file, in any form that `parse` takes."""
-    try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(MOST_CHARACTERS + 1)
-    except UnicodeDecodeError:
-        raise ValueError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    return parse(text, outputs)
+    return parse(read_text(path, MOST_CHARACTERS), outputs)
 
 
 def parse(text: str, outputs: int | None = None) -> Examples:
