@@ -80,7 +80,7 @@ def check_bits_needed(student: Student) -> None:
 
 
 def check_decode(student: Student) -> None:
-    cases = [(bits, *_range(student)) for bits in _bit_strings(student)]
+    cases: list[tuple] = [(bits, *_range(student)) for bits in _bit_strings(student)]
     cases += [([0] * 10, -0.5, 2.25), ([1] * 10, -0.5, 2.25)]
     wrong = [
         Wrong(
@@ -121,8 +121,8 @@ def _encoding_mistakes() -> list[Wrong]:
 
         return behaviour
 
-    def unpadded(*case: float) -> list[int]:
-        return np.trim_zeros(_bits(*case), "f")
+    def unpadded(x: float, low: float, high: float, count: int) -> list[int]:
+        return np.trim_zeros(_bits(x, low, high, count), "f")
 
     def from_zero(x: float, low: float, high: float, count: int) -> list[int]:
         """Steps counted from 0, wrapping round as the remainders of a division do."""
@@ -222,7 +222,7 @@ def _segment_mistakes() -> list[Wrong]:
         ),
         Wrong(
             "gray-ignored",
-            lambda *case: point_of(*case[:4], True),
+            lambda bits, lows, highs, widths, _: point_of(bits, lows, highs, widths, True),
             "When `gray` is False the segments are plain binary already.",
         ),
     ]
@@ -242,12 +242,12 @@ def check_decode_point(student: Student) -> None:
     wrong = [
         Wrong(
             "gray-as-binary",
-            lambda *case: point_of(*case[:4], False),
+            lambda bits, lows, highs, widths, _: point_of(bits, lows, highs, widths, False),
             "Gray code is being read as plain binary. Convert each segment before you decode it.",
         ),
         Wrong(
             "gray-across-segments",
-            lambda bits, *rest: point_of(_recoded(bits, False), *rest[:3], False),
+            lambda b, lows, highs, n, _: point_of(_recoded(b, False), lows, highs, n, False),
             "Each segment is a Gray code of its own. Cut first, then convert.",
         ),
     ]

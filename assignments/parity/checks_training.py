@@ -82,7 +82,7 @@ def _expect_parts_used(run: Call) -> None:
 
 
 def _expect_settings(run: Call) -> None:
-    given = {
+    given: dict[str, dict[int, float]] = {
         "cross_segments": {2: WIDTH},
         "mutate_segments": {1: WIDTH, 2: RATE},
         "decode_weights": {1: WIDTH, 2: FRACTION_BITS},
@@ -179,12 +179,13 @@ def check_train(student: Student) -> None:
 
 def _expect_learning(student: Student, own: tuple[list, list]) -> None:
     """In eight generations selection raises the mean score by about two, and chance by nothing."""
-    runs, means = [], []
+    runs: list[Call] = []
+    means: list[float] = []
 
     def attempt() -> bool:
         runs.append(_train(student, own, HIDDEN, 8, int(student.rng.integers(1000))))
         scores = _scores(runs[-1])
-        means[:] = np.mean(scores[:POPULATION]), np.mean(scores[-POPULATION:])
+        means[:] = float(np.mean(scores[:POPULATION])), float(np.mean(scores[-POPULATION:]))
         return _outcome(runs[-1])[0] == len(own[0]) or means[1] - means[0] > 0.8
 
     if not succeeds(student, attempt, chance=0.9):

@@ -30,7 +30,7 @@ def forward(weights: Any, inputs: Any, hidden: int) -> int:
 
 def count_right(weights: Any, rows: Any, answers: Any, hidden: int) -> int:
     outputs = _network(len(rows[0]), hidden, 1).predict(weights, rows)
-    return len(rows) - np.count_nonzero(outputs[:, 0] - answers)
+    return len(rows) - int(np.count_nonzero(outputs[:, 0] - answers))
 
 
 def decode_weight(bits: Any, fraction_bits: int) -> float:

@@ -2,6 +2,7 @@
 
 from docutils import nodes
 from pygments.lexers import TextLexer
+from sphinx.application import Sphinx
 
 project = html_title = "Genetic algorithms"
 language = "en"
@@ -34,7 +35,7 @@ html_show_copyright = False
 html_copy_source = False
 
 
-def name_pictures(app, doctree):
+def name_pictures(app: Sphinx, doctree: nodes.document) -> None:
     """Give each output its stored alt text, which MyST-NB passes over. It is the text/plain."""
     for bundle in doctree.findall(nodes.container):
         forms = {
@@ -47,6 +48,6 @@ def name_pictures(app, doctree):
                 image["alt"] = forms["text/plain"].astext()
 
 
-def setup(app):
+def setup(app: Sphinx) -> None:
     app.add_lexer("csv", TextLexer)  # the guides show rosters
     app.connect("doctree-read", name_pictures)
