@@ -100,7 +100,11 @@ class FixedPoint(Bits):
         """Split each segment into its sign and its size."""
         numbers = to_numbers(rows, self.segments)
         sign = 1 - 2 * (numbers >> (self.integer_bits + self.fraction_bits))
-        return sign * (numbers & (self._sign_bit - 1)) * self.precision
+        numbers &= self._sign_bit - 1
+        numbers *= sign
+        values = numbers.astype(float)
+        values *= self.precision
+        return values
 
     def encode(self, values: ArrayLike) -> Array:
         """The chromosomes nearest to `values`, which hold one number a column."""

@@ -103,11 +103,11 @@ class Recorder:
         scores = _stack(fitness)
         summary = [
             scores.max(axis=2) if goal == "max" else scores.min(axis=2),
-            scores.mean(axis=2),
+            scores.sum(axis=2) / scores.shape[2],
             merit(_stack(best_merit), goal),
             self.evaluate.encoding.diversity(samples),
         ]
-        self._table[:, self.runs, end - len(scores) : end] = np.swapaxes(summary, 1, 2)
+        self._table[:, self.runs, end - len(scores) : end] = np.array(summary).swapaxes(1, 2)
         self._waiting.clear()
 
 

@@ -162,6 +162,23 @@ def test_arithmetic_on_bits_does_not_wrap_round():
     assert sum(ga.as_bits("1" * 200)) == 200
 
 
+def as_number(bits):
+    number = 0
+    for column in bits.T[:12]:
+        number = 2 * number + column
+    return number
+
+
+@pytest.mark.parametrize("size", [20, 1200])
+@pytest.mark.parametrize(
+    "fitness", [as_number, lambda bits: [sum(row) for row in bits], lambda bits: total(200 * bits)]
+)
+def test_a_fitness_function_can_count_past_a_byte(fitness, size):
+    result = ga.evolve(fitness, ga.Bits(220), population=size, generations=8, seed=1)
+    assert result.fitness.tolist() == list(fitness(result.population.astype(int)))
+    assert result.best_fitness > 127
+
+
 def test_the_best_is_not_lost_without_an_elite():
     seen = []
     result = ga.evolve(watched(seen), ga.Bits(40), mutation=ga.BitFlip(0.5), population=6, seed=1)
