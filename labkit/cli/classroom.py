@@ -104,8 +104,7 @@ def grade(
 def _summary(graded: "Graded", output: Path) -> str:
     troubled = [grade for grade in graded.grades if grade.entry.status != "graded"]
     lines = [
-        f"{grade.entry.status:<14}{grade.entry.student.id} {grade.entry.student.name}: "
-        + " ".join(grade.remarks)
+        f"{grade.entry.status:<14}{grade.entry.student.label}: " + " ".join(grade.remarks)
         for grade in sorted(troubled, key=lambda grade: grade.entry.status)
     ]
     lines += [f"{'unmatched':<14}{path}: {why}" for path, why in graded.unmatched.items()]

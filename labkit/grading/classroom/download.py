@@ -69,9 +69,10 @@ def open_download(path: Path, skip: tuple[Path, ...] = ()) -> Iterator[list[File
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise ClassroomError(
-            f"{path} is neither a folder nor a whole zip file. Was the download cut short?"
-        ) from None
+        advice = "Give the folder that holds the notebooks, or the platform's download."
+        if path.suffix.lower() == ".zip":
+            advice = "Was the download cut short?"
+        raise ClassroomError(f"{path} is neither a folder nor a whole zip file. {advice}") from None
     with archive:
         yield _listed(path, _members(archive))
 

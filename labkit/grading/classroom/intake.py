@@ -197,3 +197,5 @@ def _compare_variants(entry: Entry, claim: dict[str, Any] | None, owners: dict[s
         )
         if owner := owners.get(_canonical(claim)):
             entry.private_notes.append(f"It was issued to {owner}.")
+        elif number := claim.get("variant"):
+            entry.private_notes.append(f"It is variant {number}, which anyone can start.")

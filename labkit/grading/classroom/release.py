@@ -10,7 +10,7 @@ from pathlib import Path
 
 from labkit.grading.classroom import ClassroomError
 from labkit.grading.classroom.files import write_copy, write_text, write_zip
-from labkit.grading.classroom.matching import moodle_folder
+from labkit.grading.classroom.matching import Directory, moodle_folder
 from labkit.grading.classroom.record import (
     RECORD,
     SHEET,
@@ -19,6 +19,7 @@ from labkit.grading.classroom.record import (
     load_release,
 )
 from labkit.grading.classroom.roster import Person, Roster, read_roster
+from labkit.grading.classroom.sheets import write_sheet
 from labkit.grading.handout import student_copy
 from labkit.grading.labs import Lab, load_lab
 from labkit.grading.notebooks import dumps
@@ -48,6 +49,7 @@ def release_lab(source: str, roster_path: Path, folder: Path) -> Released:
     release = _open(lab, folder)
     warnings = roster.sheet.doubts()
     newcomers = _newcomers(release, roster, warnings)
+    warnings += _doubts(roster_path, newcomers)
     folders = {student.folder.casefold() for student in release.students}
     problems = Counter(repr(student.problem) for student in release.students)
     added, variants = [], {}
@@ -69,14 +71,42 @@ def release_lab(source: str, roster_path: Path, folder: Path) -> Released:
             variant = variants.get(student.id) or lab.variant_from(student.variant)
             write_text(path, dumps(student_copy(lab, variant)))
     if roster.platform != "plain":
-        write_copy(roster_path, folder / SHEET, mode=0o600)
+        _keep_sheet(folder / SHEET, roster, release)
+        _write_moodle_handout(folder, release)
+    return Released(release, added, warnings)
+
+
+def _keep_sheet(path: Path, roster: Roster, release: Release) -> None:
+    """Store the sheet for `grade` to fill in. A sheet of latecomers joins the earlier one."""
+    kept = []
+    if path.exists() and (old := read_roster(path)).sheet.rows[0] == roster.sheet.rows[0]:
+        listed = set(Directory(release.students).link(roster).values())
+        earlier = Directory(release.students).link(old)
+        # Canvas has rows that are nobody's, such as "Points Possible", straight under the header.
+        if len(roster.sheet.rows) == 1 + len(roster.people):
+            kept += old.sheet.rows[1 : min(old.people)]
+        kept += [old.sheet.rows[row] for row in sorted(earlier) if earlier[row] not in listed]
+    if not kept:
+        write_copy(roster.sheet.path, path, mode=0o600)
+        return
+    top = min(roster.people)
+    rows = [*roster.sheet.rows[:top], *kept, *roster.sheet.rows[top:]]
+    write_sheet(path, rows, roster.sheet.delimiter, roster.sheet.bom, mode=0o600)
+
+
+def _write_moodle_handout(folder: Path, release: Release) -> None:
+    """Address the notebooks by the newest worksheet: each assignment has numbers of its own."""
+    addressees: dict[str, Person] = {s.id: s for s in release.students if s.platform == "moodle"}
+    if (roster := read_roster(folder / SHEET)).platform == "moodle":
+        links = Directory(release.students).link(roster)
+        addressees |= {student: roster.people[row] for row, student in links.items()}
+    lab = release.lab
     if handout := [
-        (f"{moodle_folder(s.name, s.id)}/{lab.name}.ipynb", notebook_path(folder, lab.name, s))
-        for s in release.students
-        if s.platform == "moodle"
+        (f"{moodle_folder(to.name, to.id)}/{lab}.ipynb", notebook_path(folder, lab, student))
+        for student in release.students
+        if (to := addressees.get(student.id))
     ]:
         write_zip(folder / MOODLE_HANDOUT, handout)
-    return Released(release, added, warnings)
 
 
 def notebook_path(folder: Path, lab: str, student: Student) -> Path:
@@ -99,6 +129,8 @@ def folder_name(identity: str, taken: set[str]) -> str:
 
 def _open(lab: Lab, folder: Path) -> Release:
     source = lab.name if lab.built_in else str(lab.folder)
+    if folder.is_file():
+        raise ClassroomError(f"{folder} is a file. After -o, name a folder for the release.")
     if not (folder / RECORD).exists():
         if (folder / "students").exists():
             raise ClassroomError(
@@ -136,6 +168,19 @@ def _newcomers(release: Release, roster: Roster, warnings: list[str]) -> list[Pe
             if namesake := names.get(person.name):
                 warnings.append(f"{person.id} was added as a namesake of {namesake.id}.")
     return newcomers
+
+
+def _doubts(roster_path: Path, people: list[Person]) -> list[str]:
+    """Point out a column of IDs that went unnoticed, and rows that may be only a footer."""
+    if any(person.id == person.name for person in people):
+        return [
+            f"{roster_path} has no column headed 'id', so names serve as IDs. If it has IDs under "
+            "another heading, change that to 'id' and release into a new folder."
+        ]
+    nameless = [repr(person.id) for person in people if not person.name]
+    if 0 < len(nameless) < len(people):
+        return [f"Added as students, although they have no name: {', '.join(nameless)}."]
+    return []
 
 
 def _free_variant(lab: Lab, identity: str, taken: Counter[str]) -> Variant:

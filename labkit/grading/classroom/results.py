@@ -42,8 +42,7 @@ class Grade:
 def grade_of(entry: Entry, report: Report | None, marks: Marks, lab: Lab) -> Grade:
     """Add up a grade. A report counts towards the maximum only once it has been marked."""
     verdicts = list(report.tasks) if report else []
-    untouched = all(verdict.mistake in ("undefined", NOT_ATTEMPTED) for verdict in verdicts)
-    if entry.notebook and entry.notebook.claim is None and verdicts and untouched:
+    if entry.notebook and entry.notebook.claim is None and untouched(verdicts):
         entry = replace(entry, status=Status.WRONG_LAB, notes=["This notebook is not the lab's."])
         verdicts = []
     tasks = {verdict.name: verdict.score for verdict in verdicts} | marks.tasks
@@ -63,6 +62,11 @@ def grade_of(entry: Entry, report: Report | None, marks: Marks, lab: Lab) -> Gra
         max_score += 0 if marks.report is None else lab.written_points
     pending = score is not None and max_score < lab.max_score + lab.written_points
     return Grade(entry, marks, verdicts, tasks, score, max_score, pending)
+
+
+def untouched(verdicts: list[Verdict]) -> bool:
+    """Tell whether a notebook was checked and had no answer to any task."""
+    return bool(verdicts) and all(v.mistake in ("undefined", NOT_ATTEMPTED) for v in verdicts)
 
 
 def points(value: float | None) -> str:

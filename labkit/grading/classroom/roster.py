@@ -34,6 +34,11 @@ class Person:
     platform: Platform = "plain"
     other_ids: list[str] = field(default_factory=list)
 
+    @property
+    def label(self) -> str:
+        """The ID and the name, for messages."""
+        return self.id if self.name in ("", self.id) else f"{self.id} {self.name}"
+
 
 @dataclass
 class Roster:

@@ -145,7 +145,11 @@ def as_text(cell: str) -> str:
 
 
 def write_sheet(
-    path: Path, rows: Iterable[Sequence[str]], delimiter: str = ",", bom: bool = True
+    path: Path,
+    rows: Iterable[Sequence[str]],
+    delimiter: str = ",",
+    bom: bool = True,
+    mode: int = 0o666,
 ) -> None:
     """Write rows as UTF-8 CSV, atomically."""
     text = io.StringIO()
@@ -155,4 +159,4 @@ def write_sheet(
         csv.writer(
             text, delimiter=delimiter, quoting=csv.QUOTE_ALL if risky else csv.QUOTE_MINIMAL
         ).writerow(row)
-    write_text(path, BOM * bom + text.getvalue())
+    write_text(path, BOM * bom + text.getvalue(), mode)
