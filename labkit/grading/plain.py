@@ -21,7 +21,7 @@ class _GivenGenerator:
         return "rng"
 
 
-#: As an argument: the student's function gets a seeded `numpy.random.Generator` here.
+#: As an argument, this gives the student's function a seeded `numpy.random.Generator`.
 RNG = _GivenGenerator()
 
 

@@ -46,7 +46,7 @@ class Network:
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """The first layer's weights, a row a neuron: half of its pattern."""
+        """The first layer's weights. Each neuron has a row, which is half of its pattern."""
         return self.patterns / 2
 
     @property

@@ -40,7 +40,7 @@ class Recall:
 
     @cached_property
     def trace(self) -> NDArray[np.float64]:
-        """The second layer's outputs, a row a step from the scores on: see `compete`.
+        """The second layer's outputs, a row a step from the scores on (see `compete`).
 
         The winner is known from the scores, so the steps are taken only when you ask for them.
         """

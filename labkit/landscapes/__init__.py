@@ -1,6 +1,7 @@
 """Test problems with known optima.
 
 Each is a batch fitness function that carries its encoding, its goal and its best value.
+Where a problem takes `shift`, that is a seed which moves the optimum to a random place.
 
 >>> from labkit import ga, landscapes
 >>> problem = landscapes.onemax(20)
