@@ -29,7 +29,10 @@ def show(*arguments: object, **options: object) -> None:
             figure = pyplot.figure(number)
             picture = io.BytesIO()
             dpi = min(80, 1200 / max(figure.get_size_inches()))
-            figure.savefig(picture, format="png", dpi=dpi, pil_kwargs={"compress_level": 2})
+            # A margin catches labels that overhang; a "tight" box would mean drawing twice.
+            box = figure.bbox_inches.padded(0.3)
+            quick = {"compress_level": 2}
+            figure.savefig(picture, format="png", dpi=dpi, bbox_inches=box, pil_kwargs=quick)
             keep(picture.getvalue())
     finally:
         pyplot.close("all")

@@ -52,7 +52,7 @@ class Marker:
             best = max(best, self._attempt(task, lent, form)[0], key=_merit)
         if lent and best.status != "not attempted":
             names = ", ".join(f"`{name}`" for name in lent)
-            note = f"This check uses a working {names} until yours passes."
+            note = f"Until your own code passes, this check uses a working {names}."
             best = dataclasses.replace(best, note=note)
         return best
 
