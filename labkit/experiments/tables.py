@@ -85,6 +85,16 @@ def write_csv(path: str | Path, rows: list[dict[str, object]], overwrite: bool) 
         writer.writerows({key: _for_sheet(value) for key, value in row.items()} for row in rows)
 
 
+def _per_cent(share: float) -> str:
+    """Round to a whole per cent, but let 0% and 100% mean none and all.
+
+    >>> [_per_cent(share) for share in (0, 0.001, 0.5, 399 / 400, 1)]
+    ['0%', '<1%', '50%', '>99%', '100%']
+    """
+    words = f"{share:.0%}"
+    return words if round(share, 9) in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(words, words)
+
+
 def _for_sheet(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"  # Or the spreadsheet would run the name as a formula.
@@ -103,7 +113,7 @@ def _row(name: str, summary: Summary, by: str, intervals: bool) -> dict[str, str
         cost = cost_shown(by)
         at_least = "" if summary.solved == summary.runs else "> "
         row["solved"] = f"{summary.solved} of {summary.runs}"
-        row["success rate"] = show(summary.success, "{:.0%}".format)
+        row["success rate"] = show(summary.success, _per_cent)
         row[f"mean {cost}"] = at_least + _cost(getattr(summary, f"mean_{cost}"))
         row[f"median {cost}"] = show(getattr(summary, cost), _cost)
     row["median best fitness"] = show(summary.fitness, _fitness)

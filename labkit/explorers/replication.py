@@ -35,7 +35,7 @@ def shuffle(first: Array, rivals: Mapping[str, Array]) -> Explorer:
         plots.replication.shuffles(effects, observed, ax)
         extreme = plots.replication.as_extreme(effects, observed).sum()
         return (
-            f"The real effect size is {observed:.2f}. {extreme:,} of {count:,} shuffles land as "
+            f"The real effect size is {observed:.2f}. Of {count:,} shuffles, {extreme:,} land as "
             f"far from 0.5, or further: a share of {extreme / count:.3f}."
         )
 

@@ -59,7 +59,7 @@ class BinaryCoded(Bits):
         return (self.high - self.low) / self._steps
 
     def decode_rows(self, rows: Array) -> Array:
-        """Apply r = g·(MAX − MIN)/(2^N − 1) + MIN to each segment."""
+        """Read each segment of B bits as a number g, and give g·(MAX − MIN)/(2^B − 1) + MIN."""
         numbers = to_numbers(rows, self.segments)
         if self.gray:
             numbers = from_gray(numbers)
