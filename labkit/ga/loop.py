@@ -51,17 +51,23 @@ class Evolution:
         """Make one generation: select, cross, mutate, evaluate, and choose the survivors."""
         plan, rng, parents = self.plan, self.rng, self.population
 
+        # Selection
         couples = plan.structure.couples(
             plan.selection, parents.fitness, rng, plan.goal, self.history.generation
         )
-        genes = pick(parents.chromosomes, couples)
+        genes = pick(parents.chromosomes, couples)  # the mothers', then the fathers'
+
+        # Crossover and mutation
         genes = self.litter(plan.crossover.cross(genes[0], genes[1], rng, plan.encoding))
         genes = plan.mutation.in_run(genes, rng, plan.encoding, self.history)
+
+        # Evaluation
         children = Population(genes, self.evaluate(genes))
         if plan.local_search:
             children = plan.local_search.improve(children, self.evaluate, rng)
-        kept = plan.survivors.choose(children.fitness, parents.fitness, rng)
 
+        # Survival
+        kept = plan.survivors.choose(children.fitness, parents.fitness, rng)
         self.population = Population(
             plan.survivors.gather(children.chromosomes, parents.chromosomes, kept),
             plan.survivors.gather(children.fitness, parents.fitness, kept),
