@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from labkit.ga.arguments import Array, number_between, one_of, probability
 from labkit.ga.bits import as_bits
 from labkit.ga.dice import roll
-from labkit.ga.encodings import Bits, Encoding, Integers, Reals
+from labkit.ga.encodings import LARGEST_REAL, Bits, Encoding, Integers, Reals
 from labkit.ga.history import Recorder
 from labkit.ga.operators import Operator, as_genes
 from labkit.ga.sampling import Shape, random_below, random_sites
@@ -26,10 +26,10 @@ class Mutation(Operator, ABC):
     ) -> Array:
         """Mutated copies. Give the `encoding` to keep the genes within their bounds."""
         genes = as_genes(chromosomes, encoding)
-        encoding = self.encoding_for(genes, encoding)
-        if self.suits is not Encoding:
-            genes = encoding.chromosomes(genes)
-        return self.mutate(genes, rng, encoding)
+        suitable = self.encoding_for(genes, encoding)
+        if encoding is None and self.suits is not Encoding:  # not yet checked against any
+            genes = suitable.chromosomes(genes)
+        return self.mutate(genes, rng, suitable)
 
     @abstractmethod
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
@@ -196,7 +196,7 @@ class Gaussian(GeneMutation):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.sigma is not None:
-            number_between("sigma", self.sigma, 0, 1e300)
+            number_between("sigma", self.sigma, 0, LARGEST_REAL)
 
     def needs_encoding(self) -> bool:
         """The default sigma comes from the gene's range."""
