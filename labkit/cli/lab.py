@@ -157,7 +157,9 @@ def _as_json(report: "Report") -> str:
 
 
 def _as_text(report: "Report", to_do: list[str]) -> str:
+    from labkit.grading.feedback.display import verdict_box
+
     score = f"Score: {report.score or 0:g} of {report.max_score:g} points"
     last = f"No score. {report.unjudged.reason}" if report.unjudged else score
-    parts = [map(repr, report.tasks), to_do, [last]]
+    parts = [[verdict_box(task).text for task in report.tasks], to_do, [last]]
     return "\n\n".join("\n".join(lines) for lines in parts if lines)

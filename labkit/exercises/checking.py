@@ -11,12 +11,13 @@ from labkit.exercises.steps import Expected, expected_so_far
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.marking import backend_for, first_mistake
 from labkit.grading.checks.student import Student
+from labkit.grading.feedback.display import ShownVerdict
 from labkit.grading.lab.variants import Variant
+from labkit.grading.locating.search import line_at_fault
 from labkit.grading.running.crashes import NOT_ATTEMPTED, Crash
 from labkit.grading.running.isolation import describe, isolated
 from labkit.grading.running.runtime import Runtime
 from labkit.grading.running.watchdog import SECONDS_ALLOWED, TimeLimit, time_limit
-from labkit.grading.slips.search import line_at_fault
 from labkit.grading.verdicts import Mistake, Verdict, with_line
 
 Test = Callable[..., str | None]
@@ -39,7 +40,7 @@ class Exercise:
         if verdict.status != "not attempted":
             topic = self.test.__module__.removesuffix(".exercises").rpartition(".")[2]
             progress.record("lesson", topic, self.test.__name__, verdict.passed)
-        return verdict
+        return ShownVerdict(**vars(verdict))
 
     def _verdict(self, answer: Any) -> Verdict:
         namespace, name = getattr(answer, "__globals__", {}), getattr(answer, "__name__", "")

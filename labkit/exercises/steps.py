@@ -27,28 +27,28 @@ _TOLERANCE = 1e-6
 
 @dataclass
 class Expected:
-    """The calls that `expect` has made in one check, each with its hint and its known slips."""
+    """The calls that `expect` has made in one check, each with its hint and its known mistakes."""
 
     trials: list[Trial] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
-    slips: list[list[tuple[Any, str]]] = field(default_factory=list)
+    mistakes: list[list[tuple[Any, str]]] = field(default_factory=list)
 
     def settle(self) -> None:
-        """Fail if any was wrong. A slip is named only if it fits every call that lists it."""
+        """Fail if any was wrong. A mistake is named only if it fits every call that lists it."""
         first = next((at for at, trial in enumerate(self.trials) if not trial.passed), None)
         if first is None:
             return
         known = [
-            Wrong("known-slip", self._behaviour(hint), hint)
-            for value, hint in self.slips[first]
+            Wrong("known-mistake", self._behaviour(hint), hint)
+            for value, hint in self.mistakes[first]
             if same(self.trials[first].got, value)
         ]
         report(self.trials, self.hints[first], known)
 
     def _behaviour(self, hint: str) -> Any:
         results = {}
-        for trial, slips in zip(self.trials, self.slips, strict=True):
-            listed = [value for value, named in slips if named == hint]
+        for trial, mistakes in zip(self.trials, self.mistakes, strict=True):
+            listed = [value for value, named in mistakes if named == hint]
             fits = not listed or any(same(trial.got, value) for value in listed)
             results[tuple(map(id, trial.call.arguments))] = trial.got if fits else NOT_GIVEN
         return lambda *arguments: results[tuple(map(id, arguments))]
@@ -100,14 +100,14 @@ def expect(
 ) -> None:
     """Fail the check unless `function(*arguments)` is the `same` as `gives`.
 
-    `mistakes` pairs the results of known slips with hints that name them. The test runs on after
-    a wrong result, so that a slip is named only if the other inputs bear it out.
+    `mistakes` pairs the results of known mistakes with hints that name them. The test runs on after
+    a wrong result, so that a mistake is named only if the other inputs bear it out.
     """
     made, result = _called(function, arguments, keeps_input)
     expected = expected_so_far.get(None) or Expected()
     expected.trials.append(Trial(made, made.value, as_data(gives), _TOLERANCE, same(result, gives)))
     expected.hints.append(hint)
-    expected.slips.append(list(mistakes))
+    expected.mistakes.append(list(mistakes))
     if expected_so_far.get(None) is None:
         expected.settle()
 

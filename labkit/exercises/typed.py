@@ -25,14 +25,14 @@ def expect_typed(
     answer: Any,
     right: Any,
     hint: str,
-    slips: Iterable[tuple[Any, str]] = (),
+    mistakes: Iterable[tuple[Any, str]] = (),
     *,
     within: float = 1e-9,
     what: str = "",
 ) -> None:
     """Expect a number, or a row of numbers, to be `within` so much of the right one.
 
-    `slips` pairs the values that known mistakes lead to with hints that name them. Any other
+    `mistakes` pairs the values that known mistakes lead to with hints that name them. Any other
     value gets `hint`, which must therefore not guess a cause. `what` goes before every hint.
     """
     numbers, right = typed_numbers(answer, np.shape(right), what), np.asarray(right)
@@ -42,10 +42,10 @@ def expect_typed(
 
     if near(right):
         return
-    known = [told for value, told in slips if near(value)]
+    known = [told for value, told in mistakes if near(value)]
     if right.max() < 1 and near(right, scale=100):
         known.append("Right, as a percentage. Write a chance as a share: 0.5, not 50.")
     if right.ndim and np.abs(np.sort(numbers) - np.sort(right)).max() <= within:
         known.append("Those are the right numbers, in another order.")
-    label, told = ("known-slip", known[0]) if known else ("wrong-value", hint)
+    label, told = ("known-mistake", known[0]) if known else ("wrong-value", hint)
     raise Mistake(label, f"{what} {told}".strip(), got=show(as_data(answer)))

@@ -16,7 +16,6 @@ from labkit.grading.lab.written import written_answers
 from labkit.grading.reports import Report, Unjudged
 from labkit.grading.running.crashes import NOT_ATTEMPTED
 from labkit.grading.running.launch import Launcher, Subprocess
-from labkit.grading.running.packages import WARNING
 from labkit.grading.running.session import Limits, Session
 from labkit.grading.running.supervision import MachineTrouble
 from labkit.grading.verdicts import Verdict, clip, listed, with_line, with_note
@@ -152,20 +151,12 @@ def check_own_notebook(
     bare = check(Limits(course_only=True))
     if not (bare.unjudged and bare.unjudged.package):
         return bare
-    full, warning = check(), package_warning(bare.unjudged.package.split(", "))
+    full, packages = check(), bare.unjudged.package.split(", ")
     verdicts = [
-        with_note(verdict, warning) if without.status == "not judged" else verdict
+        replace(verdict, packages=packages) if without.status == "not judged" else verdict
         for verdict, without in zip(full.tasks, bare.tasks, strict=True)
     ]
     return replace(full, tasks=verdicts)
-
-
-def package_warning(packages: list[str]) -> str:
-    """Tell a student that an answer relies on packages from outside the course."""
-    return (
-        f"{WARNING} {listed(packages)}, which is not part of the course. If your "
-        "instructor does not have it, your work cannot be marked. NumPy and SciPy are safe."
-    )
 
 
 def _traced_to_cell(verdict: Verdict, session: Session) -> Verdict:

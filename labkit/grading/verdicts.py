@@ -1,7 +1,7 @@
 """What checking one answer produces: a verdict. Labs and the lessons' exercises share it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Status = Literal["passed", "partial", "failed", "not attempted", "not judged"]
@@ -67,12 +67,13 @@ class Mistake(Exception):
         self.retest: Callable[[Any], bool] = lambda backend: True
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Verdict:
     """The outcome of a lab's task, or of an exercise, which has no name and no points.
 
-    It shows itself as the last line of a cell. `headline` replaces the usual heading of title,
-    status and points. `risk` bounds the chance that the check would fail a correct answer.
+    It is only data. `headline` replaces the usual heading of title, status and points. `risk`
+    bounds the chance that the check would fail a correct answer. `packages` are those from
+    outside the course on which the answer relies.
     """
 
     name: str = ""
@@ -90,6 +91,7 @@ class Verdict:
     headline: str = ""
     picture: Frequencies | None = None
     rerun: str = ""
+    packages: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, mistake: Mistake, **fields: Any) -> "Verdict":
@@ -112,6 +114,15 @@ class Verdict:
         return self.status == "passed"
 
     @property
+    def warning(self) -> str:
+        """What the student must know about `packages`, if there are any."""
+        return bool(self.packages) * (
+            f"Warning: this relies on {listed(self.packages)}, which is not part of the course. If "
+            "your instructor does not have it, your work cannot be marked. NumPy and SciPy are "
+            "safe."
+        )
+
+    @property
     def details(self) -> list[tuple[str, str]]:
         """The labelled parts of the explanation, without the empty ones."""
         parts = {
@@ -119,7 +130,7 @@ class Verdict:
             "Expected": self.expected,
             "Got": self.got,
             "Hint": self.hint,
-            "Note": self.note,
+            "Note": f"{self.note} {self.warning}".strip(),
         }
         return [(label, text) for label, text in parts.items() if text]
 
@@ -128,16 +139,6 @@ class Verdict:
         """The whole explanation as plain text."""
         lines = [f"{label}: {text}" for label, text in self.details]
         return "\n".join([f"{self.status.capitalize()}.", *lines])
-
-    def __repr__(self) -> str:
-        from labkit.grading.feedback.display import verdict_box
-
-        return verdict_box(self).text
-
-    def _repr_html_(self) -> str:
-        from labkit.grading.feedback.display import verdict_box
-
-        return verdict_box(self).html
 
 
 def listed(names: Iterable[str]) -> str:

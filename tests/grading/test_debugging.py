@@ -11,10 +11,11 @@ from typer.testing import CliRunner
 from labkit import material
 from labkit.cli import app
 from labkit.grading.feedback import selfcheck
+from labkit.grading.feedback.display import ShownVerdict
 from labkit.grading.lab.handout import reference_copy
 from labkit.grading.lab.labs import load_lab
 from labkit.grading.lab.notebooks import code_cells, dumps, write_new
-from labkit.grading.verdicts import Frequencies, Verdict
+from labkit.grading.verdicts import Frequencies
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 
@@ -82,7 +83,7 @@ def test_a_rerun_prints_and_raises_in_the_students_own_cell(opened, knapsack, ca
 
 def test_a_verdict_draws_its_frequencies():
     picture = Frequencies("Who won", ["<0>", "1"], [0.75, 0.25], [0.5, 0.5])
-    verdict = Verdict(status="failed", picture=picture)
+    verdict = ShownVerdict(status="failed", picture=picture)
     assert "<0>: 75.0% expected, 50.0% yours" in repr(verdict)
     assert all(part in verdict._repr_html_() for part in ("&lt;0&gt;", "18.10em", "12.10em"))
 

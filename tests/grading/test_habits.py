@@ -90,7 +90,8 @@ def test_the_author_is_warned_of_a_package_that_the_grader_may_lack(lab, tmp_pat
     notebook = solved(lab, "import extras, pytest\nbest = extras.pair()\nlab.check('best')")
     report = check_own_notebook(notebook, lab, lab.variant(1), tmp_path)
     assert report.score == 11
-    assert ["relies on `extras`," in verdict.note for verdict in report.tasks] == [0, 0, 1]
+    assert [verdict.packages for verdict in report.tasks] == [[], [], ["extras"]]
+    assert "relies on `extras`," in report.tasks[2].message
 
 
 def in_a_kernel(lab, cells):

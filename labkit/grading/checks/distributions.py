@@ -128,7 +128,7 @@ def _outcomes(
 
 
 def _general_mistakes(law: Callable[..., Law], words: Words, hint: str) -> Iterator[Wrong]:
-    """Slips that any law of plain numbers is open to."""
+    """Mistakes that any law of plain numbers is open to."""
     if words.names:
         return
 

@@ -13,9 +13,9 @@ from labkit.grading.checks.student import BORROWED, FINAL, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.lab.labs import Lab, LabError, Task
 from labkit.grading.lab.variants import Variant
+from labkit.grading.locating.search import line_at_fault
 from labkit.grading.running.crashes import NOT_ATTEMPTED
 from labkit.grading.running.runtime import Runtime
-from labkit.grading.slips.search import line_at_fault
 from labkit.grading.verdicts import Mistake, Status, Verdict, listed, with_note
 
 #: The seed of a student's own checks. An instructor's marking uses a private one.

@@ -33,6 +33,16 @@ class Box:
         return self.html
 
 
+class ShownVerdict(Verdict):
+    """A verdict that shows itself as the last line of a cell."""
+
+    def __repr__(self) -> str:
+        return verdict_box(self).text
+
+    def _repr_html_(self) -> str:
+        return verdict_box(self).html
+
+
 def _prose(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text)).replace("\n", "<br>")
 

@@ -1,5 +1,6 @@
 """The checks as a student meets them in the notebook."""
 
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -9,7 +10,7 @@ from IPython.display import Markdown, display
 from IPython.utils.capture import capture_output
 
 from labkit import progress
-from labkit.grading.checking import Examiner, check_own_notebook, package_warning
+from labkit.grading.checking import Examiner, check_own_notebook
 from labkit.grading.checks.marking import in_process
 from labkit.grading.checks.student import Student
 from labkit.grading.checks.values import show
@@ -22,7 +23,7 @@ from labkit.grading.lab.variants import Variant
 from labkit.grading.reports import Report
 from labkit.grading.running.definitions import rebound
 from labkit.grading.running.messages import as_data
-from labkit.grading.verdicts import Mistake, Verdict, clip, listed, with_note
+from labkit.grading.verdicts import Mistake, Verdict, clip, listed
 
 
 class SelfCheck:
@@ -55,9 +56,7 @@ class SelfCheck:
     def check(self, task: str) -> None:
         """Check one task against the functions and variables that are defined right now."""
         self._definitions.note(checked=task)
-        verdict = self._judge(task)
-        if outside := self._definitions.outside_packages(task):
-            verdict = with_note(verdict, package_warning(outside))
+        verdict = replace(self._judge(task), packages=self._definitions.outside_packages(task))
         self._record(verdict)
         display(verdict_box(verdict, self._ways_to_debug(verdict)))
 
@@ -109,7 +108,7 @@ class SelfCheck:
             for part in steps.step(Student(ask, self._variant, f"step/{seed}", lent, task.allow)):
                 display(Markdown(part)) if isinstance(part, str) else _show_picture(*part)
         except Mistake as mistake:
-            display(Verdict.of(mistake, headline=f"`{task.name}` stopped here"))
+            display(verdict_box(Verdict.of(mistake, headline=f"`{task.name}` stopped here")))
         except (ValueError, TypeError, IndexError):
             advice = f'`lab.check("{task.name}")` says what is wrong with it.'
             display(notice_box("The next stage is not of a shape that can be drawn", [advice]))

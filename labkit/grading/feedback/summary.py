@@ -10,7 +10,6 @@ from labkit.grading.lab.notebooks import Notebook, read_notebook, recorded_varia
 from labkit.grading.lab.variants import Variant
 from labkit.grading.lab.written import empty_experiments
 from labkit.grading.reports import Report
-from labkit.grading.running.packages import WARNING
 from labkit.grading.verdicts import Verdict
 
 _MAX_ERRORS = 5
@@ -57,11 +56,7 @@ def remarks_box(saved: Report, live: list[Verdict], to_do: list[str]) -> Box:
     """Say what stands between the saved file and handing it in. `live` is from the kernel."""
     in_file = {verdict.name: verdict for verdict in saved.tasks}
     differing = [(now, in_file[now.name]) for now in live if now.score != in_file[now.name].score]
-    risky = [
-        f"{verdict.title}. {verdict.note[verdict.note.index(WARNING) :]}"
-        for verdict in saved.tasks
-        if WARNING in verdict.note
-    ]
+    risky = [f"{verdict.title}. {verdict.warning}" for verdict in saved.tasks if verdict.packages]
     remarks = [*([saved.unjudged.reason] if saved.unjudged else []), *risky, *to_do]
     if differing and not saved.unjudged:
         lines = [

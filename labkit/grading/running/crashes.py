@@ -36,8 +36,8 @@ _CAUSES = {
     "IndexError": ("crash", "", "Positions run from 0 to the length minus 1."),
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }
-#: Words in an error's text -> the beginner's slip that they usually point to.
-_SLIPS = {
+#: Words in an error's text -> a hint on the beginner's mistake that they usually point to.
+_ADVICE = {
     r"only integers|indices must be integers": (
         "What stands in the square brackets must be a position, which is a whole number. Print it: "
         "is it a value, a list, or the result of a division?"
@@ -70,7 +70,7 @@ _SLIPS = {
 
 def advice(kind: str, text: str = "") -> str:
     """Give a hint for an error, from its kind (the exception's name) and its text."""
-    for words, hint in _SLIPS.items():
+    for words, hint in _ADVICE.items():
         if re.search(words, text):
             return hint
     general = "Run this input in a cell of your own to see the whole error."

@@ -16,8 +16,6 @@ COURSE_PACKAGES = frozenset(
     {"labkit", "numpy", "scipy", "matplotlib", "mpl_toolkits", "pylab", "PIL"}
     | {"IPython", "ipywidgets", "joblib", "tqdm"}
 )
-#: How a note begins that warns of any other.
-WARNING = "Warning: this relies on"
 _GROWERS = {"append", "extend", "insert", "add", "update"}
 
 #: Whether packages from outside the course count as absent, as they may be for the grader.

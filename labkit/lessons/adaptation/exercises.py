@@ -42,7 +42,7 @@ def keep(student: Student, answer: Any) -> str:
     samples = [student.sample(answer, *case, RNG, times=600) for case in cases]
     cold = [(5, 4, 0), (5, 5, 0), (5, 6, 0)]
     samples += [student.sample(answer, *case, RNG, times=20) for case in cold]
-    slips = [
+    mistakes = [
         Wrong(
             "minimises",
             _keeps(lambda loss, heat: _metropolis(-loss, heat)),
@@ -70,7 +70,7 @@ def keep(student: Student, answer: Any) -> str:
     hint = "Keep every try that is no worse, and a loss with the chance exp(-loss / temperature)."
     names = {0: "False", 1: "True"}
     expect_chances(
-        student, samples, _keeps(_metropolis), hint, slips, what="the answer", names=names
+        student, samples, _keeps(_metropolis), hint, mistakes, what="the answer", names=names
     )
     expect_given_rng(student, answer, 10, 9, 1.5, RNG)
     return "This is called the Metropolis rule."
@@ -80,7 +80,7 @@ def keep(student: Student, answer: Any) -> str:
 def shrink_factor(student: Student, answer: Any) -> str:
     """Many factors and shares of successes."""
     cases = student.rng.uniform([1.05, 0.05], [3, 0.7], (20, 2)).round(2).tolist()
-    slips = [
+    mistakes = [
         Wrong(
             "all-tries",
             lambda grow, share: grow**-share,
@@ -105,7 +105,7 @@ def shrink_factor(student: Student, answer: Any) -> str:
         cases,
         lambda grow, share: grow ** (share / (share - 1)),
         hint,
-        slips,
+        mistakes,
         examples=[(2, 0.5), (16, 0.2)],
     )
     return "The same two factors can steer any setting that has a success to count."
@@ -143,7 +143,7 @@ def cross(student: Student, answer: Any) -> str:
         ([1.0, 2.0, 3.0, 4.0], [5.5, 6.5, 7.5, 8.5], 0.8),
     ]
     samples = [student.sample(answer, *case, RNG, times=500) for case in cases]
-    slips = [
+    mistakes = [
         Wrong(
             "no-sure-gene", _crossings(lambda _: [-1]), "No gene is sure to come from the mutant."
         ),
@@ -165,7 +165,9 @@ def cross(student: Student, answer: Any) -> str:
         ),
     ]
     hint = "One random gene comes from the mutant for sure, and each other with the chance `rate`."
-    expect_chances(student, samples, _crossings(range), hint, slips, what="the value", place="gene")
+    expect_chances(
+        student, samples, _crossings(range), hint, mistakes, what="the value", place="gene"
+    )
     expect_given_rng(student, answer, np.zeros(12), np.ones(12), 0.5, RNG)
     return "Without the sure gene, a low rate would waste evaluations on copies of the parent."
 
@@ -187,7 +189,7 @@ def straightness(student: Student, answer: Any) -> str:
     def ratio(moves: Any) -> float:
         return _distance(moves) / float(np.linalg.norm(moves))
 
-    slips = [
+    mistakes = [
         Wrong(
             "lengths",
             _over_lengths,
@@ -202,7 +204,7 @@ def straightness(student: Student, answer: Any) -> str:
     ]
     hint = "Divide the length of the sum of the rows by the root of the sum of all the squares."
     examples = [(np.array([[1.0, 0.0]] * 4),), (np.array([[1.0, 0.0], [-1.0, 0.0]]),)]
-    expect_values(student, answer, cases, ratio, hint, slips, examples=examples)
+    expect_values(student, answer, cases, ratio, hint, mistakes, examples=examples)
     return "CMA-ES does the same with a sum in which old moves slowly fade."
 
 

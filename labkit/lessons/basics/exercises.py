@@ -51,7 +51,7 @@ def next_pool(answer: Any) -> str:
     pool, largest = answer
     spins = [0.2, 0.9, 0.6, 0.5]
     chosen = ga.Roulette().spin([144, 625, 729, 256], spins)
-    slips: list[tuple[Any, str]] = [
+    mistakes: list[tuple[Any, str]] = [
         (chosen, "Number the individuals from 1, as the table does."),
         (
             ga.Roulette().spin([1] * 4, spins) + 1,
@@ -59,16 +59,16 @@ def next_pool(answer: Any) -> str:
         ),
     ]
     hint = "The slices end at the running totals of the chances. In which does each spin fall?"
-    expect_typed(pool, chosen + 1, hint, slips)
+    expect_typed(pool, chosen + 1, hint, mistakes)
     children = ga.as_bits(["01100", "11001", "11011", "10000"])
     bits = ga.as_text(children[chosen].max(axis=0))
-    slips = [
+    mistakes = [
         (int(bits), "Those are the right bits. Give x itself, a number from 0 to 31."),
         (int(bits, 2) ** 2, "That is f, the square. Give x itself, a number from 0 to 31."),
         (31, "31 needs a 1 in every place. Does the pool still have one in each column?"),
     ]
     hint = "For the largest x, write its strings one under another: which column has no 1 left?"
-    expect_typed(largest, int(bits, 2), hint, slips, what="The pool is right.")
+    expect_typed(largest, int(bits, 2), hint, mistakes, what="The pool is right.")
     return "The middle 1 died with the weakest individual, and only mutation can bring it back."
 
 
@@ -79,7 +79,7 @@ def _differ(population: np.ndarray) -> np.ndarray:
 @exercise(mistake=lambda population: population.sum(axis=1))
 def stripes(student: Student, answer: Any) -> str:
     """Score each row by the number of neighbouring bits that differ."""
-    slips = [
+    mistakes = [
         Wrong(
             "total",
             lambda rows: _differ(rows).sum(),
@@ -137,7 +137,7 @@ def stripes(student: Student, answer: Any) -> str:
         cases,
         lambda rows: _differ(rows).sum(axis=1),
         hint,
-        slips,
+        mistakes,
         examples=[(example,)],
     )
     found = ga.evolve(answer, ga.Bits(24), target=23, progress=False, seed=1)

@@ -19,7 +19,7 @@ from labkit.grading.authoring import (
     expect_given_rng,
     expect_numbers,
 )
-from labkit.lessons.basics.litters import SLIPS, Breeding, in_any_order
+from labkit.lessons.basics.breeding import MISTAKES, Breeding, in_any_order
 
 _OPPOSITES = np.array([[0] * 5, [1] * 5])
 _WORDS: dict[str, Any] = {"what": "the gene", "place": "position"}
@@ -49,8 +49,8 @@ def judge_breed(student: Student, breed: Any) -> None:
         return lambda population, scores, rng: law(population, scores)
 
     apart = "Your two children have different parents. Select once, and cross once."
-    slips = [*SLIPS, ("two-couples", Breeding().strangers, apart)]
-    known = [Wrong(label, of_case(law), hint) for label, law, hint in slips]
+    mistakes = [*MISTAKES, ("two-couples", Breeding().strangers, apart)]
+    known = [Wrong(label, of_case(law), hint) for label, law, hint in mistakes]
     hint = f"{_POSITIONS} Use the lesson's `select`, then `crossover`, then `mutate` on each child."
     expect_chances(student, samples, of_case(Breeding().pair), hint, known, **_WORDS)
 
@@ -126,7 +126,7 @@ def _expect_one_generation(student: Student, loop: Any) -> None:
         return np.where(student.rng.random((len(values), 1, 1)) < 0.5, values, values[:, ::-1])
 
     runs = _runs(student, loop, _FIRST_GENE, _OPPOSITES, 1, times=3000)
-    known = [Wrong(label, of_case(law), hint) for label, law, hint in SLIPS]
+    known = [Wrong(label, of_case(law), hint) for label, law, hint in MISTAKES]
     hint = (
         f"{_POSITIONS} A generation holds only children of the one before, as `breed` makes them."
     )

@@ -22,7 +22,7 @@ def after_learning(student: Student, answer: Any) -> None:
         """For Baldwin and for Lamarck, 0 takes the genes of birth and 1 the learnt ones."""
         return lambda *case: (case[kept[case[3]]], 20 - case[scored[case[3]]] ** 2)
 
-    slips = [
+    mistakes = [
         Wrong(
             "always-lamarck", rule((1, 1)), "Only with `inherit` does learning change the genes."
         ),
@@ -52,7 +52,9 @@ def after_learning(student: Student, answer: Any) -> None:
     ]
     cases = product((2, 0, -1.5), (3, 0, -4), [hill], (True, False))
     hint = "Return a pair: first the genes that the rule keeps, then the fitness after learning."
-    expect_values(student, answer, cases, rule((0, 1)), hint, slips, examples=[(2, 3, hill, False)])
+    expect_values(
+        student, answer, cases, rule((0, 1)), hint, mistakes, examples=[(2, 3, hill, False)]
+    )
 
 
 def _cost(population: int, share: float, steps: int) -> int:
@@ -62,7 +64,7 @@ def _cost(population: int, share: float, steps: int) -> int:
 @exercise(mistake=lambda budget, population, share, steps: budget // population - 1)
 def generations_bought(student: Student, answer: Any) -> str:
     """Count the generations that a budget buys when some children learn."""
-    slips = [
+    mistakes = [
         Wrong(
             "free-start",
             lambda budget, n, *rest: budget // _cost(n, *rest),
@@ -102,7 +104,7 @@ def generations_bought(student: Student, answer: Any) -> str:
         cases,
         lambda budget, n, *rest: (budget - n) // _cost(n, *rest),
         hint,
-        slips,
+        mistakes,
         examples=[(1000, 10, 1, 4)],
     )
     return "Try it on (20_000, 30, 1, 5), and compare with the explorer's caption."
@@ -124,7 +126,7 @@ def _in_order(islands: Islands) -> Islands:
 @exercise(mistake=lambda islands: [[*sorted(island)[1:], max(island)] for island in islands])
 def migrate(student: Student, answer: Any) -> None:
     """Copy each island's best over the worst of the next island on the ring."""
-    slips = [
+    mistakes = [
         *(
             Wrong(
                 "sailed-on",
@@ -157,7 +159,7 @@ def migrate(student: Student, answer: Any) -> None:
         cases,
         _migrated,
         hint,
-        slips,
+        mistakes,
         examples=[([[1, 9], [4, 2], [3, 5]],)],
         may_change=True,
     )
@@ -184,7 +186,7 @@ def _best_of(grid: np.ndarray, moves: Sequence[tuple[int, ...]] = _CROSS) -> np.
 @exercise(mistake=lambda grid: np.full_like(grid, grid.max()))
 def spread(student: Student, answer: Any) -> str:
     """Give each cell of a wrapped grid the best of itself and its four neighbours."""
-    slips = [
+    mistakes = [
         Wrong("without-itself", partial(_best_of, moves=_CROSS[1:]), "A cell also counts itself."),
         Wrong(
             "diagonals",
@@ -218,7 +220,7 @@ def spread(student: Student, answer: Any) -> str:
         [(np.array(table),) for table in tables],
         _best_of,
         hint,
-        slips,
+        mistakes,
         examples=[(lone,)],
     )
     return "Even with the strongest selection, good genes travel only one cell a generation."

@@ -24,7 +24,7 @@ from labkit.grading.authoring import Student, Wrong, expect_values
 def three_chances(answer: Any) -> str:
     """The slices of the wheel for errors 1, 3 and 6."""
     errors = np.array([1, 3, 6])
-    slips = [
+    mistakes = [
         (errors / 10, "This wheel favours the worst. Use 1 / error."),
         (
             errors[::-1] / 10,
@@ -42,7 +42,7 @@ def three_chances(answer: Any) -> str:
         ),
     ]
     hint = "Take 1 / error for each chromosome, and divide each result by the total of the three."
-    expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, slips, within=0.01)
+    expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, mistakes, within=0.01)
     return "An error of 1 takes two thirds of the wheel. Remember that in the next lesson."
 
 
@@ -81,7 +81,7 @@ def _piled_up(genes: list[int]) -> int:
 @exercise(mistake=lambda chromosome: 4)
 def rescues(student: Student, answer: Any) -> None:
     """Count the changes of one gene that make a solution."""
-    slips = [
+    mistakes = [
         Wrong(
             "zero",
             lambda genes: _rescues(genes, 0),
@@ -121,7 +121,7 @@ def rescues(student: Student, answer: Any) -> None:
         [(genes,) for genes in near + edges],
         _rescues,
         hint,
-        slips,
+        mistakes,
         examples=[([1, 28, 15, 3],)],
     )
 

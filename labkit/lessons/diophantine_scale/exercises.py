@@ -22,7 +22,7 @@ from labkit.grading.authoring import Student, Wrong, expect_values
 @exercise(mistake=lambda divisor, target: target % divisor)
 def error_floor(student: Student, answer: Any) -> str:
     """The distance from the target to the nearest multiple of the gcd."""
-    slips = [
+    mistakes = [
         Wrong(
             "down",
             lambda d, target: target % d,
@@ -58,7 +58,7 @@ def error_floor(student: Student, answer: Any) -> str:
         cases,
         lambda d, target: min(target % d, -target % d),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(10, 57), (11, 123430)],
     )
@@ -72,10 +72,12 @@ def last_gap(answer: Any) -> str:
     gaps = [target for target in range(1, 60) if not Equation((4, 7), target).has_solution()]
     target = typed_numbers(answer, ()).item()
     require(target >= 1 and target % 1 == 0, "Give a whole number above 0.", got=answer)
-    slips = [(gaps[-1] - 11, "That is the last gap if a or b may be 0. Here both are at least 1.")]
-    slips += [(gap, "That is a gap, but not the last one.") for gap in gaps]
+    mistakes = [
+        (gaps[-1] - 11, "That is the last gap if a or b may be 0. Here both are at least 1.")
+    ]
+    mistakes += [(gap, "That is a gap, but not the last one.") for gap in gaps]
     hint = f"4a + 7b = {target:.0f} has a solution. Look for a target where the line meets no dot."
-    expect_typed(answer, gaps[-1], hint, slips)
+    expect_typed(answer, gaps[-1], hint, mistakes)
     return "With two coefficients whose gcd is 1, the last gap is always their product."
 
 
@@ -85,7 +87,7 @@ def highest_genes(answer: Any) -> None:
     coefficients = np.array([4, 42, 43])
     exact = (4430 - coefficients.sum()) / coefficients + 1
     highest = np.floor(exact)
-    slips = [
+    mistakes = [
         (
             4430 // coefficients,
             "Nearly. The other unknowns are at least 1, so they use up part of the target.",
@@ -97,7 +99,7 @@ def highest_genes(answer: Any) -> None:
         ),
     ]
     hint = "Take the other two coefficients off the target, divide by this one, and round down."
-    expect_typed(answer, highest, hint, slips, within=0.01)
+    expect_typed(answer, highest, hint, mistakes, within=0.01)
 
 
 def _in_time(costs: list[int | None], budget: int) -> int:
@@ -107,7 +109,7 @@ def _in_time(costs: list[int | None], budget: int) -> int:
 @exercise(mistake=lambda costs, budget: np.mean([cost <= budget for cost in costs if cost]))
 def share_solved(student: Student, answer: Any) -> str:
     """One point of a success curve."""
-    slips = [
+    mistakes = [
         Wrong(
             "failures-dropped",
             lambda costs, budget: (
@@ -149,7 +151,7 @@ def share_solved(student: Student, answer: Any) -> str:
         cases,
         lambda costs, budget: _in_time(costs, budget) / len(costs),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=examples,
         may_change=True,

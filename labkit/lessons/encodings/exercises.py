@@ -17,14 +17,14 @@ def enough_bits(answer: Any) -> str:
     for name, bits, steps in zip(("Thermostat", "Dial"), answer, (1500, 256), strict=True):
         needed = steps.bit_length()
         too_few = f"Too few. It needs {steps} steps, and B bits give 2**B - 1 steps."
-        slips = [
+        mistakes = [
             *((fewer, too_few) for fewer in range(needed)),
             *((more, "That is enough, but fewer would do.") for more in range(needed + 1, 65)),
             (steps, "That is the number of steps. How many bits name them?"),
             (steps + 1, "That is the number of values. How many bits name them?"),
         ]
         hint = "Bits come whole. Find the smallest B whose 2**B - 1 steps are enough."
-        expect_typed(bits, needed, hint, slips, what=f"{name}:")
+        expect_typed(bits, needed, hint, mistakes, what=f"{name}:")
     return "From 0 to 256 there are 257 values, one too many for 8 bits."
 
 
@@ -35,7 +35,7 @@ def _cliffs(codes: np.ndarray) -> np.ndarray:
 @exercise(mistake=lambda codes: (codes[1:] != codes[:-1]).sum())
 def tallest_cliff(student: Student, answer: Any) -> None:
     """Find the largest Hamming distance between neighbouring rows."""
-    slips = [
+    mistakes = [
         Wrong(
             "total",
             lambda codes: _cliffs(codes).sum(),
@@ -81,7 +81,7 @@ def tallest_cliff(student: Student, answer: Any) -> None:
         [(codes,) for codes in (*tables, binary, gray)],
         lambda codes: _cliffs(codes).max(),
         hint,
-        slips,
+        mistakes,
         examples=[(binary[:4, 2:],)],
     )
 
@@ -97,7 +97,7 @@ def one_flip_away(student: Student, answer: Any) -> str:
     def flips(bits: np.ndarray) -> np.ndarray:
         return np.eye(len(bits), dtype=int)
 
-    slips = [
+    mistakes = [
         Wrong(
             "bits",
             lambda bits, coding: np.sort(bits ^ flips(bits), axis=None),
@@ -133,7 +133,7 @@ def one_flip_away(student: Student, answer: Any) -> str:
         cases,
         lambda bits, coding: _decoded(bits ^ flips(bits), coding),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(np.array([0, 1, 1]), ga.BinaryCoded(0, 7, 3))],
         read=lambda values: np.sort(values, axis=None),
@@ -154,7 +154,7 @@ def _runs_needed(width: float) -> int:
 @exercise(mistake=lambda width: round(1 / width))
 def runs_needed(student: Student, answer: Any) -> str:
     """Find how many runs, in tens, narrow the interval of a 50% success rate to a given width."""
-    slips = [
+    mistakes = [
         Wrong(
             "one-more",
             lambda width: _runs_needed(width) + 10,
@@ -173,7 +173,7 @@ def runs_needed(student: Student, answer: Any) -> str:
     ]
     cases = [(width,) for width in (0.9, 0.6, 0.5, 0.4, 0.3, 0.25)]
     hint = "Try 10, 20, 30, ... runs, half of them solved, until `high - low` is that small."
-    expect_values(student, answer, cases, _runs_needed, hint, slips, examples=[(0.2,)])
+    expect_values(student, answer, cases, _runs_needed, hint, mistakes, examples=[(0.2,)])
     return "Now try 0.2, 0.1 and 0.05: half the width takes about four times the runs."
 
 

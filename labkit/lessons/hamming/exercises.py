@@ -18,7 +18,7 @@ from labkit.grading.authoring import (
 @exercise(mistake=lambda dot, n: (n + dot) / 2)
 def distance_from_dot(student: Student, answer: Any) -> None:
     """Recover the Hamming distance from a dot product of ±1 vectors."""
-    slips = [
+    mistakes = [
         Wrong(
             "matches",
             lambda dot, n: (n + dot) / 2,
@@ -42,7 +42,7 @@ def distance_from_dot(student: Student, answer: Any) -> None:
     cases = [(n - 2 * distance, n) for n in (1, 4, 5, 9, 35) for distance in range(n + 1)]
     hint = "Equal vectors have the dot product `n`. How much does each difference take off?"
     expect_values(
-        student, answer, cases, lambda dot, n: (n - dot) // 2, hint, slips, examples=[(3, 5)]
+        student, answer, cases, lambda dot, n: (n - dot) // 2, hint, mistakes, examples=[(3, 5)]
     )
 
 
@@ -53,7 +53,7 @@ def _silenced_at(scores: np.ndarray) -> np.ndarray:
 @exercise(mistake=lambda scores: max(scores) / sum(scores))
 def fatal_epsilon(student: Student, answer: Any) -> None:
     """Find the least inhibition that silences every neuron in the first step."""
-    slips = [
+    mistakes = [
         Wrong(
             "inhibits-itself",
             lambda s: s.max() / s.sum(),
@@ -84,7 +84,7 @@ def fatal_epsilon(student: Student, answer: Any) -> None:
         cases,
         lambda s: _silenced_at(s).max(),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(np.array([6, 8, 4]),)],
         may_change=True,
@@ -117,7 +117,7 @@ def halfway(student: Student, answer: Any) -> str:
 def safe_flips(student: Student, answer: Any) -> None:
     """Find how many flips are always repaired, from the least distance between patterns."""
     tie = "Exactly halfway there is a tie. Stay short of it, in whole flips."
-    slips = [
+    mistakes = [
         Wrong("tie", lambda distance: distance // 2, tie),
         Wrong("tie", lambda distance: distance / 2, tie),
         Wrong(
@@ -144,7 +144,7 @@ def safe_flips(student: Student, answer: Any) -> None:
         cases,
         lambda distance: (distance - 1) // 2,
         hint,
-        slips,
+        mistakes,
         examples=[(6,), (7,)],
     )
 

@@ -16,7 +16,7 @@ def _violation(limits: Any) -> float:
 @exercise(mistake=lambda limits: max(np.sum(limits), 0))
 def violation(student: Student, answer: Any) -> str:
     """Add up how far the constraints are broken."""
-    slips = [
+    mistakes = [
         Wrong("sum", np.sum, "Room to spare in one constraint must not hide a broken one."),
         Wrong(
             "clipped-sum",
@@ -34,7 +34,7 @@ def violation(student: Student, answer: Any) -> str:
     cases = [(np.array(row),) for row in student.inputs.rows(-6, 6, (1, 2, 3, 5), whole=False)]
     hint = "Add up the values that are above 0."
     expect_values(
-        student, answer, cases, _violation, hint, slips, examples=[(np.array([2, -5, 0.5]),)]
+        student, answer, cases, _violation, hint, mistakes, examples=[(np.array([2, -5, 0.5]),)]
     )
     return "It is 0 exactly when the solution is feasible."
 
@@ -48,7 +48,7 @@ def _beats(value: float, broken: float, other_value: float, other_broken: float)
 @exercise(mistake=lambda value, broken, other_value, other_broken: value > other_value)
 def beats(student: Student, answer: Any) -> str:
     """Compare two individuals by Deb's rules."""
-    slips = [
+    mistakes = [
         Wrong("value-only", lambda a, _, b, __: a > b, "Look at the violations first."),
         Wrong(
             "violation-only",
@@ -73,7 +73,7 @@ def beats(student: Student, answer: Any) -> str:
     ]
     cases = product((-3, 0, 7), (0, 0.5, 2), (-3, 0, 7), (0, 0.5, 2))
     hint = "If both violations are 0, compare the values. Otherwise compare the violations."
-    expect_values(student, answer, cases, _beats, hint, slips, examples=[(500, 0, 700, 1.5)])
+    expect_values(student, answer, cases, _beats, hint, mistakes, examples=[(500, 0, 700, 1.5)])
     return "No number had to be tuned."
 
 
@@ -88,7 +88,7 @@ def _niche_counts(xs: Any, radius: float) -> np.ndarray:
 @exercise(mistake=lambda xs, radius: _shares(xs, radius).sum(axis=1))
 def niche_counts(student: Student, answer: Any) -> str:
     """Count how crowded each individual is."""
-    slips = [
+    mistakes = [
         Wrong(
             "negative-shares",
             lambda xs, radius: _shares(xs, radius).sum(axis=1),
@@ -114,7 +114,7 @@ def niche_counts(student: Student, answer: Any) -> str:
     cases = [(np.array(row), radius) for row, radius in zip(rows, [1, 2.5, 4] * 99, strict=False)]
     hint = "For each individual, add up max(0, 1 - distance / radius) over everyone."
     example = (np.array([0, 0, 1, 5]), 2)
-    expect_values(student, answer, cases, _niche_counts, hint, slips, examples=[example])
+    expect_values(student, answer, cases, _niche_counts, hint, mistakes, examples=[example])
     return "Divide each fitness by its count, and you have fitness sharing."
 
 

@@ -21,7 +21,7 @@ def _beaten(costs: Any) -> np.ndarray:
 @exercise(mistake=lambda costs: _beaten(costs).sum(axis=0))
 def times_dominated(student: Student, answer: Any) -> str:
     """Count, for each point, the points that dominate it."""
-    slips = [
+    mistakes = [
         Wrong(
             "wrong-way-round",
             lambda costs: _beaten(costs).sum(axis=0),
@@ -44,7 +44,7 @@ def times_dominated(student: Student, answer: Any) -> str:
         [(costs,) for costs in _tables(student)],
         lambda costs: _beaten(costs).sum(axis=1),
         "Give one count for each row: the number of rows that dominate it.",
-        slips,
+        mistakes,
         examples=[(np.array([[1, 5], [2, 2], [3, 6]]),)],
     )
     return "Fonseca and Fleming's GA of 1993 ranked its individuals by this count."
@@ -62,7 +62,7 @@ def best_within(student: Student, answer: Any) -> str:
         costs = student.rng.permutation(60)[: 2 * size].reshape(size, 2)
         limit = np.sort(costs[:, 0])[student.rng.integers(1, size)] + student.rng.integers(2)
         cases.append((costs, int(limit)))
-    slips = [
+    mistakes = [
         Wrong(
             "position-among-allowed",
             lambda costs, limit: costs[costs[:, 0] <= limit, 1].argmin(),
@@ -85,7 +85,7 @@ def best_within(student: Student, answer: Any) -> str:
         cases,
         lambda costs, limit: _pick(costs, costs[:, 0] <= limit),
         "Of the rows whose first cost is at most `limit`, find the lowest second cost.",
-        slips,
+        mistakes,
         examples=[(np.array([[90, 10], [20, 80], [60, 65]]), 60)],
     )
     return "With the right limit this can pick any point of a front, convex or concave."
@@ -97,12 +97,12 @@ def room(answer: Any) -> str:
     front = [[0, 100], [1, 60], [4, 50], [8, 30], [10, 0]]
     require(np.shape(answer) == (3,), "Give three numbers: for Q, R and S.", got=answer)
     distances = ga.crowding_distance(front, "min")[1:-1]
-    slips = [
+    mistakes = [
         ([54, 37, 56], "Divide each gap by the width of the front in that cost: 10, or 100."),
         (distances / 2, "Add the two shares. Do not take their mean."),
         ([0.4, 0.7, 0.6], "That is the first cost alone. Add the share of the second."),
     ]
-    for values, hint in slips:
+    for values, hint in mistakes:
         require(not same(list(answer), values, 0.005), hint, got=answer)
     hint = "The gap runs from one neighbour to the other. The point's own costs play no part."
     require(same(list(answer), distances, 0.005), hint, got=answer)
@@ -124,7 +124,7 @@ def contribution(student: Student, answer: Any) -> str:
         (costs, int(student.rng.integers(len(costs))), student.rng.integers(10, 15, 2))
         for costs in _tables(student, (2, 3, 4, 5))
     ]
-    slips = [
+    mistakes = [
         Wrong(
             "what-is-left", _without, "That is the area that is left. Give the area that is lost."
         ),
@@ -140,7 +140,7 @@ def contribution(student: Student, answer: Any) -> str:
         cases,
         _contribution,
         "Measure the set with the point and without it, and subtract.",
-        slips,
+        mistakes,
         examples=[(np.array([[1, 3], [2, 1]]), 0, np.array([4, 4]))],
     )
     return "A method called SMS-EMOA uses this in place of the crowding distance."

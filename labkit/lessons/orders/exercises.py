@@ -32,7 +32,7 @@ def is_tour(student: Student, answer: Any) -> None:
         for genes in product(range(count + 1), repeat=size)
     ]
     cases += [(tour, len(tour)) for tour in student.inputs.orders()]
-    slips = [
+    mistakes = [
         Wrong("only-repeats", _no_repeats, "You find repeats, but a town can also be missing."),
         Wrong(
             "only-missing",
@@ -51,7 +51,7 @@ def is_tour(student: Student, answer: Any) -> None:
         cases,
         lambda genes, count: sorted(genes) == list(range(count)),
         "Each number from 0 to count - 1 must be there exactly once.",
-        slips,
+        mistakes,
         examples=[([2, 0, 1], 3), ([2, 0, 2], 3)],
     )
 
@@ -67,7 +67,7 @@ def same_tour(student: Student, answer: Any) -> None:
     for tour in student.inputs.orders([3, 6, 9]):
         turned = np.roll(tour, student.rng.integers(len(tour))).tolist()
         cases += [(tour, turned), (tour, turned[::-1]), (tour, [*turned[1::-1], *turned[2:]])]
-    slips = [
+    mistakes = [
         Wrong("one-direction", _turned, "A tour may also be driven backwards."),
         Wrong(
             "one-start",
@@ -82,7 +82,7 @@ def same_tour(student: Student, answer: Any) -> None:
         cases,
         lambda one, other: tsp.edges(one) == tsp.edges(other),
         "Try every start, in both directions.",
-        slips,
+        mistakes,
         examples=[([0, 1, 2, 3], [2, 1, 0, 3]), ([0, 1, 2, 3], [0, 2, 1, 3])],
     )
 
@@ -100,7 +100,7 @@ def random_swap(student: Student, answer: Any) -> None:
     def law(pairs: Any) -> Any:
         return lambda tour, _: Law.even(_swapped(tour, *pair) for pair in pairs(range(len(tour))))
 
-    slips = [
+    mistakes = [
         Wrong(
             "same-place",
             law(lambda places: product(places, places)),
@@ -118,7 +118,7 @@ def random_swap(student: Student, answer: Any) -> None:
         [student.sample(answer, tour, RNG, times=400) for tour in tours],
         law(lambda places: combinations(places, 2)),
         "Every pair of different places must be equally likely.",
-        slips,
+        mistakes,
         what="the town",
     )
     expect_given_rng(student, answer, list(range(9)), RNG)
@@ -140,7 +140,7 @@ def neighbours(student: Student, answer: Any) -> None:
         for mother in student.inputs.orders([3, 5, 8])
         for town in mother
     ]
-    slips = [
+    mistakes = [
         Wrong("one-side", _only_after, "A town has a neighbour before it, too."),
         Wrong(
             "repeats",
@@ -159,7 +159,7 @@ def neighbours(student: Student, answer: Any) -> None:
         cases,
         lambda mother, father, town: sorted(_beside(mother, town) | _beside(father, town)),
         "Look on both sides of the town in each parent. The last town is next to the first.",
-        slips,
+        mistakes,
         examples=[([0, 1, 2, 3, 4], [2, 0, 1, 4, 3], 0)],
         read=sorted,
     )

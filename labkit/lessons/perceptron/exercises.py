@@ -76,7 +76,7 @@ def _stalled(before: float, now: float) -> bool:
 @exercise(mistake=lambda before, now: now - before < 0.3 * before)
 def stalled(student: Student, answer: Any) -> str:
     """Decide whether mean fitness has moved by less than 30% of its earlier value."""
-    slips = [
+    mistakes = [
         Wrong(
             "no-abs",
             lambda before, now: now - before < 0.3 * before,
@@ -118,7 +118,7 @@ def stalled(student: Student, answer: Any) -> str:
     ]
     cases += [(5, 6.5), (5, 3.5)]  # exactly 30%, with no rounding error
     hint = "Compare the size of the move with 30% of `before`. As a share, 30% is 0.3."
-    expect_values(student, answer, cases, _stalled, hint, slips)
+    expect_values(student, answer, cases, _stalled, hint, mistakes)
     return "From a mean of 6.2 up, even a perfect 8 would be a rise of less than 30%."
 
 

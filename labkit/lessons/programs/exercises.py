@@ -30,7 +30,7 @@ def _depth(tree: Any, join: Any = max, leaf: int = 0) -> int:
 @exercise(mistake=lambda tree: _depth(tree, sum))
 def depth(student: Student, answer: Any) -> str:
     """Measure the depth of a tree."""
-    slips = [
+    mistakes = [
         Wrong("levels", lambda tree: _depth(tree, leaf=1), "Count steps: a leaf has depth 0."),
         Wrong("sum", lambda tree: _depth(tree, sum), "Do not add the children: take the deepest."),
         Wrong("size", lambda tree: _depth(tree, sum, 1), "That is the size, not the depth."),
@@ -44,7 +44,7 @@ def depth(student: Student, answer: Any) -> str:
     cases = [(_nested(iter(tree.symbols)),) for tree in _random_trees(40)]
     hint = "A leaf has depth 0. Any other tree is 1 deeper than its deepest child."
     examples = [(["+", ["*", "x", "x"], 1],), ("x",)]
-    expect_values(student, answer, cases, _depth, hint, slips, examples=examples)
+    expect_values(student, answer, cases, _depth, hint, mistakes, examples=examples)
     return "Almost every function on trees has this form: the leaf first, and then the children."
 
 
@@ -55,7 +55,7 @@ def _subtree_end(arities: Any, start: int) -> int:
 @exercise(mistake=lambda arities, start: start + 1 + arities[start])
 def subtree_end(student: Student, answer: Any) -> str:
     """Find where a subtree ends in a row."""
-    slips = [
+    mistakes = [
         Wrong(
             "last-node",
             lambda arities, start: _subtree_end(arities, start) - 1,
@@ -81,7 +81,7 @@ def subtree_end(student: Student, answer: Any) -> str:
     cases = [(row, start) for row in rows for start in range(len(row))]
     hint = "Begin with one open place. Each node fills one, and opens as many as its arity."
     examples = [([2, 2, 0, 0, 0], 1)]
-    expect_values(student, answer, cases, _subtree_end, hint, slips, examples=examples)
+    expect_values(student, answer, cases, _subtree_end, hint, mistakes, examples=examples)
     return "With this, crossover is only slicing: mother[:i] + father[j:j_end] + mother[i_end:]."
 
 

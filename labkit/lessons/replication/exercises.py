@@ -27,7 +27,7 @@ def _mean(times: np.ndarray) -> float:
 @exercise(mistake=lambda times: (np.isfinite(times).sum(), times[np.isfinite(times)].mean()))
 def paper_score(student: Student, answer: Any) -> str:
     """Give the number of successes, and the mean generations with a failure counted as 1,000."""
-    slips = [
+    mistakes = [
         Wrong(
             "failures-dropped",
             lambda t: (_solved(t), t[t < INF].sum() / _solved(t)),
@@ -72,7 +72,7 @@ def paper_score(student: Student, answer: Any) -> str:
         cases,
         lambda t: (_solved(t), _mean(t)),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(np.array([200, 300, INF]),)],
     )
@@ -86,7 +86,7 @@ def _wins(first: np.ndarray, second: np.ndarray, tie: float = 0.5) -> np.ndarray
 @exercise(mistake=lambda first, second: (first[:, None] < second).mean())
 def win_chance(student: Student, answer: Any) -> str:
     """Compute the effect size, with a tie counting half."""
-    slips = [
+    mistakes = [
         Wrong("reversed", lambda a, b: _wins(b, a).mean(), "The run with fewer generations wins."),
         Wrong("tie-lost", lambda a, b: _wins(a, b, 0).mean(), "A tie is half a win."),
         Wrong("tie-won", lambda a, b: _wins(a, b, 1).mean(), "A tie is only half a win."),
@@ -127,7 +127,7 @@ def win_chance(student: Student, answer: Any) -> str:
         cases,
         lambda a, b: _wins(a, b).mean(),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[example],
         may_change=True,
@@ -138,7 +138,7 @@ def win_chance(student: Student, answer: Any) -> str:
 @exercise(mistake=lambda tests: 0.05 * tests)
 def false_alarm(student: Student, answer: Any) -> str:
     """Give the chance of at least one false alarm in independent tests at the 5% level."""
-    slips = [
+    mistakes = [
         Wrong(
             "mean",
             lambda tests: 0.05 * tests,
@@ -165,7 +165,7 @@ def false_alarm(student: Student, answer: Any) -> str:
     cases = [(tests,) for tests in (1, 3, 14, 120, *student.rng.integers(4, 100, 5).tolist())]
     hint = "First find the chance that every one of the tests stays quiet."
     expect_values(
-        student, answer, cases, lambda tests: 1 - 0.95**tests, hint, slips, 1e-6, examples=[(2,)]
+        student, answer, cases, lambda tests: 1 - 0.95**tests, hint, mistakes, 1e-6, examples=[(2,)]
     )
     return "From 14 tests on, a false alarm is more likely than not."
 

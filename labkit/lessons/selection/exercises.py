@@ -22,7 +22,7 @@ def _shares(slices: np.ndarray) -> np.ndarray:
 @exercise(mistake=lambda fitness: fitness / fitness.sum(), lists_too=True)
 def windowed(student: Student, answer: Any) -> str:
     """Give roulette chances after subtracting the worst fitness."""
-    slips = [
+    mistakes = [
         Wrong("plain", _shares, "That is plain roulette. Subtract the lowest fitness first."),
         Wrong(
             "old-total",
@@ -59,7 +59,7 @@ def windowed(student: Student, answer: Any) -> str:
         cases,
         lambda fitness: _shares(_lead(fitness)),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(np.array([101, 102, 105]),)],
         may_change=True,
@@ -82,7 +82,7 @@ def windowed(student: Student, answer: Any) -> str:
 def tournament_chances(answer: Any) -> str:
     """Work out the chances of four individuals in a tournament of two."""
     chances, ranks = ga.Tournament(2).chances([1, 2, 3, 4]), np.arange(1, 5)
-    slips = [
+    mistakes = [
         *(
             (wins, "The worst can be drawn twice, and then it wins.")
             for wins in ((ranks - 1) / 6, (ranks - 1) / 8)
@@ -94,7 +94,7 @@ def tournament_chances(answer: Any) -> str:
         ([0.25] * 4, "That is the chance to be drawn first. The better of the two wins."),
     ]
     hint = "Make a 4 by 4 table of the first and second draw, and write the winner in each cell."
-    expect_typed(answer, chances, hint, slips, within=0.0051)  # two decimal places will do
+    expect_typed(answer, chances, hint, mistakes, within=0.0051)  # two decimal places will do
     return "The chances rise in equal steps: a tournament of two is a form of rank selection."
 
 
@@ -109,7 +109,7 @@ def _takeover(size: int, kept: float) -> int:
 @exercise(mistake=lambda size, kept: int(np.log2(size)))
 def truncation_time(student: Student, answer: Any) -> str:
     """Count the generations that one champion needs to take over under truncation."""
-    slips = [
+    mistakes = [
         Wrong("fraction", _doublings, "Generations are whole numbers: round that up."),
         *(
             Wrong(
@@ -135,7 +135,7 @@ def truncation_time(student: Student, answer: Any) -> str:
     cases = [case for case in product(sizes, (0.5, 0.25, 0.2, 0.1, 0.4)) if _doublings(*case) % 1]
     cases += [(2, 0.5), (16, 0.5), (16, 0.25)]
     hint = "Start from one copy, and divide by `kept` in each generation."
-    expect_values(student, answer, cases, _takeover, hint, slips, 1e-6, examples=[(8, 0.5)])
+    expect_values(student, answer, cases, _takeover, hint, mistakes, 1e-6, examples=[(8, 0.5)])
     return "A million individuals are taken over in just 20 generations."
 
 

@@ -20,11 +20,11 @@ from labkit.grading.authoring import (
 @exercise(mistake=6000)
 def flights(answer: Any) -> str:
     """Count the flights in a run."""
-    slips = [
+    mistakes = [
         (6000, "Nearly. The generations are numbered from 0 to 60: how many is that?"),
         (61, "That is the number of generations. In each of them, 100 moths fly."),
     ]
-    expect_typed(answer, 6100, "Multiply the moths by the number of generations.", slips)
+    expect_typed(answer, 6100, "Multiply the moths by the number of generations.", mistakes)
     return (
         "That count is the price of a run, and we shall keep an eye on it all through the course."
     )
@@ -33,7 +33,7 @@ def flights(answer: Any) -> str:
 @exercise(mistake=lambda plans: plans.mean(axis=0))
 def mean_heading(student: Student, answer: Any) -> str:
     """Average each row of an array."""
-    slips = [
+    mistakes = [
         Wrong(
             "axis",
             lambda plans: plans.mean(axis=0),
@@ -68,7 +68,7 @@ def mean_heading(student: Student, answer: Any) -> str:
         cases,
         lambda plans: plans.mean(axis=1),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(np.array([[10, 20, 60], [-30, 0, 0]]),)],
     )
@@ -78,7 +78,7 @@ def mean_heading(student: Student, answer: Any) -> str:
 @exercise(mistake=lambda plans, distances: plans[distances.argmax()], lists_too=True)
 def best_plan(student: Student, answer: Any) -> str:
     """Pick the row with the smallest distance."""
-    slips = [
+    mistakes = [
         Wrong(
             "farthest",
             lambda plans, far: plans[far.argmax()],
@@ -127,7 +127,7 @@ def best_plan(student: Student, answer: Any) -> str:
         cases,
         lambda plans, far: plans[far.argmin()],
         hint,
-        slips,
+        mistakes,
         examples=[example],
         may_change=True,
     )
@@ -147,7 +147,7 @@ def roll_dice(student: Student, answer: Any) -> str:
             student.sample(answer, count, RNG, times=5), (count,), f"a row of {count}", whole=True
         )
     expect_given_rng(student, answer, 8, RNG)
-    slips = [
+    mistakes = [
         Wrong(
             "no-six",
             _dice(fair | {6: 0}),
@@ -168,7 +168,7 @@ def roll_dice(student: Student, answer: Any) -> str:
     ]
     samples = [student.sample(answer, count, RNG, times=2000) for count in (2, 12)]
     hint = "Roll each die on its own, with the same chance for each of the six faces."
-    expect_chances(student, samples, _dice(fair), hint, slips, what="the face", place="roll")
+    expect_chances(student, samples, _dice(fair), hint, mistakes, what="the face", place="roll")
     return "Remember that upper limit: forgetting it is a common mistake in the labs."
 
 

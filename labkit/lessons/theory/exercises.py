@@ -24,7 +24,7 @@ from labkit.lessons.theory.schemata import bound, defining_length, order
 @exercise(mistake=lambda schema: (len(schema.replace("*", "")), len(schema.strip("*"))))
 def describe(student: Student, answer: Any) -> None:
     """Give the order and the defining length of a schema."""
-    slips = [
+    mistakes = [
         Wrong(
             "genes",
             lambda s: (order(s), defining_length(s) + 1),
@@ -57,7 +57,7 @@ def describe(student: Student, answer: Any) -> None:
         cases,
         lambda s: (order(s), defining_length(s)),
         hint,
-        slips,
+        mistakes,
         examples=[("*10**",)],
     )
 
@@ -67,7 +67,7 @@ def expected_members(answer: Any) -> str:
     """Work out the theorem's bound for 01*** in Goldberg's population."""
     population, fitness = ["01101", "11000", "01000", "10011"], [169, 576, 64, 361]
     selected, members = (bound("01***", population, fitness, rate, 0) for rate in (0, 1))
-    slips = [
+    mistakes = [
         (selected, "That is after selection alone. Some cuts break the schema."),
         (members / 2, "That is for one member. How many members are there?"),
         (
@@ -82,7 +82,7 @@ def expected_members(answer: Any) -> str:
         (selected / 4, "That is the share that crossover breaks. We want those that it spares."),
     ]
     hint = "Multiply: members, their mean over 292.5, the safe share of cuts."
-    expect_typed(answer, members, hint, slips, within=0.01)
+    expect_typed(answer, members, hint, mistakes, within=0.01)
     return "From two members to 0.6: short is not enough, a schema must also be fit."
 
 
@@ -120,7 +120,7 @@ def _excess(timetable: np.ndarray, rooms: int) -> np.ndarray:
 )
 def roomless(student: Student, answer: Any) -> str:
     """Count the exams that find no room in their slot."""
-    slips = [
+    mistakes = [
         Wrong(
             "spare-rooms",
             lambda *case: _excess(*case).sum(),
@@ -162,7 +162,7 @@ def roomless(student: Student, answer: Any) -> str:
         cases,
         lambda *case: _excess(*case).clip(0).sum(),
         hint,
-        slips,
+        mistakes,
         examples=[example],
         may_change=True,
     )

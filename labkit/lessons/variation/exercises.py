@@ -16,7 +16,7 @@ def possible_children(student: Student, answer: Any) -> str:
     def differ(mother: np.ndarray, father: np.ndarray) -> int:
         return int((mother != father).sum())
 
-    slips = [
+    mistakes = [
         Wrong(
             "all-genes",
             lambda a, b: 2 ** len(a),
@@ -64,7 +64,7 @@ def possible_children(student: Student, answer: Any) -> str:
     hint = "Each gene in which the parents differ gives two possibilities."
     example = np.array([0, 1, 1]), np.array([1, 1, 0])
     expect_values(
-        student, answer, cases, lambda a, b: 2 ** differ(a, b), hint, slips, examples=[example]
+        student, answer, cases, lambda a, b: 2 ** differ(a, b), hint, mistakes, examples=[example]
     )
     return "As a population converges, crossover has less and less to try."
 
@@ -73,20 +73,20 @@ def possible_children(student: Student, answer: Any) -> str:
 def team_survives(answer: Any) -> str:
     """Find the chance that genes 4, 5 and 6 of twenty stay together, under two crossovers."""
     one_point, uniform = answer
-    slips = [
+    mistakes = [
         (2 / 19, "That is the chance that the cut separates them. We want the opposite."),
         (16 / 19, "Three genes have only two gaps between them."),
         (17 / 38, "All from the father counts as well as all from the mother."),
     ]
     hint = "Twenty genes have 19 gaps. How many of them lie inside the team?"
     # Two decimal places will do, but 18 / 20 must not pass.
-    expect_typed(one_point, 17 / 19, hint, slips, within=0.0051, what="One-point:")
-    slips = [
+    expect_typed(one_point, 17 / 19, hint, mistakes, within=0.0051, what="One-point:")
+    mistakes = [
         (1 / 8, "All from the father counts as well as all from the mother."),
         (3 / 4, "That is the chance that they are separated. We want the opposite."),
     ]
     hint = "Three coins are tossed. How often do they all agree?"
-    expect_typed(uniform, 1 / 4, hint, slips, within=0.0051, what="One-point is right. Uniform:")
+    expect_typed(uniform, 1 / 4, hint, mistakes, within=0.0051, what="One-point is right. Uniform:")
     return "For a team of ten, uniform crossover's chance would be 1 in 512."
 
 
@@ -104,7 +104,7 @@ def _swapped(trip: np.ndarray, i: int, j: int) -> np.ndarray:
 def swap(student: Student, answer: Any) -> str:
     """Exchange two towns of a trip, in a copy."""
     lost = "A town is missing. Did the first assignment overwrite what the second needed?"
-    slips = [
+    mistakes = [
         Wrong("overwritten", _copied, lost),
         Wrong("overwritten", lambda trip, i, j: _copied(trip, j, i), lost),
         Wrong(
@@ -125,7 +125,13 @@ def swap(student: Student, answer: Any) -> str:
     ]
     hint = "Copy the trip. Then write each of the two genes at the other's position."
     expect_values(
-        student, answer, cases, _swapped, hint, slips, examples=[(np.array([4, 0, 3, 1, 2]), 1, 3)]
+        student,
+        answer,
+        cases,
+        _swapped,
+        hint,
+        mistakes,
+        examples=[(np.array([4, 0, 3, 1, 2]), 1, 3)],
     )
     return "A swap can change four roads, where a reversal changes only two."
 
@@ -133,7 +139,7 @@ def swap(student: Student, answer: Any) -> str:
 @exercise(mistake=lambda length, k: 1 / length)
 def highest_rate(student: Student, answer: Any) -> str:
     """Solve k (1 - rate) ** length = 1 for the rate."""
-    slips = [
+    mistakes = [
         Wrong(
             "spared",
             lambda length, k: k ** (-1 / length),
@@ -173,7 +179,7 @@ def highest_rate(student: Student, answer: Any) -> str:
         cases,
         lambda length, k: 1 - k ** (-1 / length),
         hint,
-        slips,
+        mistakes,
         1e-6,
         examples=[(100, 2)],
     )

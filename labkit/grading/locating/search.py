@@ -6,7 +6,7 @@ from typing import Any
 
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.student import FINAL, Student
-from labkit.grading.slips.edits import edits
+from labkit.grading.locating.edits import edits
 from labkit.grading.verdicts import Mistake, clip
 
 #: The student is waiting, so the search ends after this long, with or without a line.

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from labkit.grading.locating import expressions, statements
+from labkit.grading.locating.expressions import Place
+from labkit.grading.locating.syntax import called, names
 from labkit.grading.running.rewriting import GUARD
-from labkit.grading.slips import expressions, statements
-from labkit.grading.slips.expressions import Place
-from labkit.grading.slips.syntax import called, names
 
 
 class Edit(NamedTuple):
@@ -68,7 +68,7 @@ def _inside_lines(
 
 
 def _kind(place: Place, code: str) -> tuple[str, str]:
-    """`len(ones) - 1` and `len(zeros) - 1` may be the same slip, so local names are left out."""
+    """`len(ones) - 1` and `len(zeros) - 1` may be the same mistake, so local names are left out."""
     own = set(place.variables) - set(place.parameters)
 
     def blanked(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Slips of whole lines: a wrong indentation, `=` for `+=`, a result that is not kept.
+"""Mistakes in whole lines: a wrong indentation, `=` for `+=`, a result that is not kept.
 
 Each rule takes the rest of a block, and yields a line, a question, and what to try instead.
 """
@@ -8,7 +8,7 @@ from ast import unparse
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from labkit.grading.slips.syntax import changed, names, quoted
+from labkit.grading.locating.syntax import changed, names, quoted
 
 Block = list[ast.stmt]
 Tries = Iterator[tuple[ast.stmt, str, Block]]

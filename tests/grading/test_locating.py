@@ -15,9 +15,9 @@ from labkit.grading.feedback import selfcheck
 from labkit.grading.lab.handout import reference_copy
 from labkit.grading.lab.labs import load_lab
 from labkit.grading.lab.notebooks import code_cells
+from labkit.grading.locating import search
+from labkit.grading.locating.edits import edits
 from labkit.grading.running.rewriting import harmless_source, rewritten
-from labkit.grading.slips import search
-from labkit.grading.slips.edits import edits
 from labkit.lessons.selection import exercises
 
 TOTAL = """

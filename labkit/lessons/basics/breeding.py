@@ -1,4 +1,4 @@
-"""The exact chances of every pair of children, when breeding is right and when it has a slip."""
+"""The exact chances of every pair of children, when breeding is right and when it has a mistake."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -74,8 +74,8 @@ def _parents(first: Any, second: Any, mother: Any, father: Any) -> tuple[Any, An
 
 
 _A_PARENT = "One of your two children is really a parent. Use both children of `crossover`."
-#: Known slips: a label, the law of the children, and a hint.
-SLIPS = [
+#: Known mistakes: a label, the law of the children, and a hint.
+MISTAKES = [
     (
         "no-mutation",
         Breeding(mutations=(0, 0)).pair,

@@ -1,4 +1,4 @@
-"""Slips inside a line: a wrong sign, a wrong variable, one too few.
+"""Mistakes inside a line: a wrong sign, a wrong variable, one too few.
 
 Each rule takes an expression, and yields a question for the student with the code to try instead.
 """
@@ -9,8 +9,8 @@ from ast import unparse
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from labkit.grading.locating.syntax import called, changed, names, quoted
 from labkit.grading.running.rewriting import GUARD
-from labkit.grading.slips.syntax import called, changed, names, quoted
 
 Tries = Iterator[tuple[str, str]]
 
@@ -248,7 +248,7 @@ def _position_for_item(place: Place) -> Tries:
 
 
 #: Rules that make few tries, and rules that make many. Within each, the likelier ones come first.
-#: Taking something out comes before putting something in, which may only hide a slip.
+#: Taking something out comes before putting something in, which may only hide a mistake.
 NARROW: list[Rule] = [
     _unused_variable,
     _not_a_copy,
