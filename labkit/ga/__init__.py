@@ -6,9 +6,9 @@ Start with `evolve`. To see how it works, read `Evolution.step` in `loop.py`.
 from labkit.ga._engine.partial import so_far
 from labkit.ga._engine.signature import takes
 from labkit.ga.api import evolve, evolve_many
+from labkit.ga.binary_coded import BinaryCoded, FixedPoint
 from labkit.ga.bits import as_bits, as_text, from_gray, to_gray
 from labkit.ga.bursts import Bursts
-from labkit.ga.codings import BinaryCoded, FixedPoint
 from labkit.ga.crossover import (
     Blend,
     Crossover,
@@ -20,14 +20,18 @@ from labkit.ga.crossover import (
     cross_at,
 )
 from labkit.ga.encoding import Encoding
-from labkit.ga.encodings import Bits, Integers, Reals
 from labkit.ga.history import History
 from labkit.ga.local_search import LocalSearch
 from labkit.ga.loop import Evolution
 from labkit.ga.mixed import Choices, Mixed, MixedCrossover, MixedMutation
 from labkit.ga.mutation import BitFlip, Creep, Gaussian, GeneMutation, Mutation, Reset, flip
 from labkit.ga.niches import Crowding, Sharing
-from labkit.ga.order_crossover import EdgeCrossover, OrderCrossover, PartiallyMapped
+from labkit.ga.order_crossover import (
+    EdgeCrossover,
+    LinearOrderCrossover,
+    OrderCrossover,
+    PartiallyMapped,
+)
 from labkit.ga.own import each
 from labkit.ga.pareto import Pareto, crowding_distance, dominates, front_numbers, hypervolume
 from labkit.ga.permutation import Permutation
@@ -50,6 +54,7 @@ from labkit.ga.selection import (
 from labkit.ga.settings import BudgetSettings, Settings
 from labkit.ga.structure import Grid, Islands
 from labkit.ga.survival import BestOfBoth, Generational, SelectedFromBoth, SteadyState, Survival
+from labkit.ga.vectors import Bits, Integers, Reals
 
 __all__ = [
     "BestOfBoth",
@@ -80,6 +85,7 @@ __all__ = [
     "Integers",
     "Islands",
     "KPoint",
+    "LinearOrderCrossover",
     "LocalSearch",
     "Mixed",
     "MixedCrossover",

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from labkit.ga._engine.arrays import genes_after, random_hits, rotated
+from labkit.ga._engine.arrays import genes_between, random_hits, rotated
 from labkit.ga._engine.orders import (
     choose_stretches,
     edge_table,
-    not_among,
     numbered_through,
     require_orders,
+    without,
 )
 from labkit.ga.arguments import Array, probability
 from labkit.ga.crossover import Crossover
@@ -51,19 +51,43 @@ class _KeepsStretch(_OfOrders):
         return children.astype(mothers.dtype).reshape(2, *mothers.shape)
 
 
-class OrderCrossover(_KeepsStretch):
+class LinearOrderCrossover(_KeepsStretch):
+    """LOX: with chance `rate`, keep a stretch of one parent, and the other's order for the rest.
+
+    It fills the free places from left to right, so early genes stay early. That suits a schedule.
+    """
+
+    def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
+        """Keep the mother's stretch. The missing genes come in the order that the father has them.
+
+        mother    0 1 [2 3 4] 5 6
+        father    3 6  0 5 2  1 4     without 2, 3 and 4:  6 0 5 1
+        child     6 0 [2 3 4] 5 1
+        """
+        kept = genes_between(start, stop, mothers.shape[1])
+        children = mothers.copy()
+        children[~kept] = without(fathers, genes_of=mothers, where=kept)
+        return children
+
+
+class OrderCrossover(LinearOrderCrossover):
     """OX: with chance `rate`, keep a stretch of one parent, and the other's order for the rest.
 
     It passes on the order round a ring, so a gene may move from the front to the back.
     """
 
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
-        """Read the father from `stop`, round the end, and fill the free places from there too."""
-        length = mothers.shape[1]
-        children, fathers = rotated(mothers, -stop), rotated(fathers, -stop)  # `stop` comes first
-        kept = genes_after(length - (stop - start), length)  # and so the stretch comes last
-        children[~kept] = not_among(fathers, children, where=kept)
-        return rotated(children, stop)
+        """As LOX, but reading and filling begin after the stretch, and go round the end.
+
+        mother    0 1 [2 3 4] 5 6     1. rotated:  5 6 0 1 [2 3 4]
+        father    3 6  0 5 2  1 4                  1 4 3 6  0 5 2
+                                      2. LOX:      1 6 0 5 [2 3 4]
+        child     0 5 [2 3 4] 1 6     3. rotated back
+        """
+        shift = mothers.shape[1] - stop  # this moves the stretch to the end
+        mothers, fathers = rotated(mothers, by=shift), rotated(fathers, by=shift)
+        children = super().children(mothers, fathers, start + shift, stop + shift)
+        return rotated(children, by=-shift)
 
 
 class PartiallyMapped(_KeepsStretch):
@@ -73,18 +97,31 @@ class PartiallyMapped(_KeepsStretch):
     """
 
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
-        """A gene that the stretch has already gives way to the one that it pushed out there."""
-        length = mothers.shape[1]
-        kept = genes_after(start, length) != genes_after(stop, length)
-        ours, theirs = numbered_through(mothers), numbered_through(fathers)
-        pushed_out = np.full(mothers.size, -1)
-        pushed_out[ours[kept]] = theirs[kept]
-        rest = theirs[~kept]
-        clashes = np.arange(len(rest))
-        while len(clashes := clashes[pushed_out[rest[clashes]] >= 0]):
-            rest[clashes] = pushed_out[rest[clashes]]  # this one may be in the stretch too
-        children = mothers.copy()
-        children[~kept] = rest % length
+        """Put the mother's stretch into the father, and replace the genes that now appear twice.
+
+        mother    0 1 [2 3 4] 5 6
+        father    3 6 [0 5 2] 1 4
+        step 1    3 6 [2 3 4] 1 4     3 and 4 appear twice
+        step 2    the mapping is 2 → 0, 3 → 5, 4 → 2
+        step 3    5 6 [2 3 4] 1 2     now 2 appears twice
+        again     5 6 [2 3 4] 1 0
+        """
+        # 1. The stretch comes from the mother, and the rest from the father.
+        kept = genes_between(start, stop, mothers.shape[1])
+        children = np.where(kept, mothers, fathers)
+
+        # 2. Each gene of the stretch maps to the gene that it pushed out. The others map to -1.
+        mapping = np.full(mothers.shape, -1)
+        child, place = np.nonzero(kept)
+        mapping[child, mothers[kept]] = fathers[kept]
+
+        # 3. Outside the stretch, follow the mapping until no gene is a repeat.
+        child, place = np.nonzero(~kept)
+        while len(place):
+            mapped = mapping[child, children[child, place]]
+            is_repeat = mapped >= 0
+            child, place = child[is_repeat], place[is_repeat]
+            children[child, place] = mapped[is_repeat]
         return children
 
 
@@ -92,7 +129,7 @@ class EdgeCrossover(_OfOrders):
     """With chance `rate`, build each child from the edges of its parents, read as rings.
 
     It passes on who is next to whom, which is what the length of a tour depends on. It is also
-    called edge recombination. It takes one step a gene, so it is the slowest of the three.
+    called edge recombination. It takes one step a gene, so it is the slowest of the four.
     """
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from labkit import experiments, ga
 
-CROSSOVERS = [ga.OrderCrossover, ga.PartiallyMapped, ga.EdgeCrossover]
+CROSSOVERS = [ga.OrderCrossover, ga.LinearOrderCrossover, ga.PartiallyMapped, ga.EdgeCrossover]
 MUTATIONS = [ga.Swap, ga.Insert, ga.Reversal, ga.Rotation]
 
 
@@ -33,6 +33,11 @@ def plain_order(mother, father, start, stop):
     return rest[after:] + mother[start:stop] + rest[:after]
 
 
+def plain_linear(mother, father, start, stop):
+    rest = [gene for gene in father if gene not in mother[start:stop]]
+    return rest[:start] + mother[start:stop] + rest[start:]
+
+
 def plain_mapped(mother, father, start, stop):
     child = father.copy()
     for place in range(start, stop):
@@ -41,7 +46,12 @@ def plain_mapped(mother, father, start, stop):
 
 
 @pytest.mark.parametrize(
-    ("kind", "plain"), [(ga.OrderCrossover, plain_order), (ga.PartiallyMapped, plain_mapped)]
+    ("kind", "plain"),
+    [
+        (ga.OrderCrossover, plain_order),
+        (ga.LinearOrderCrossover, plain_linear),
+        (ga.PartiallyMapped, plain_mapped),
+    ],
 )
 def test_children_are_those_of_the_definition_with_every_stretch_equally_likely(kind, plain):
     rng = np.random.default_rng(1)
@@ -53,6 +63,22 @@ def test_children_are_those_of_the_definition_with_every_stretch_equally_likely(
         made = Counter(map(tuple, np.hstack(kind(1)([mother] * 5600, [father] * 5600, rng))))
         assert made.keys() == expected.keys()
         assert all(made[twins] == pytest.approx(200 * n, rel=0.3) for twins, n in expected.items())
+
+
+@pytest.mark.parametrize(
+    ("kind", "child"),
+    [
+        (ga.LinearOrderCrossover, "6023451"),
+        (ga.OrderCrossover, "0523416"),
+        (ga.PartiallyMapped, "5623410"),
+    ],
+)
+def test_the_examples_in_the_docstrings_are_right(kind, child):
+    mother, father = np.arange(7)[None], np.array([[3, 6, 0, 5, 2, 1, 4]])
+    assert (
+        "".join(map(str, kind().children(mother, father, np.array([2]), np.array([5]))[0])) == child
+    )
+    assert f"{child[0]} {child[1]} [2 3 4] {child[5]} {child[6]}" in kind.children.__doc__
 
 
 def test_edge_crossover_follows_its_rule_at_every_step():
@@ -102,7 +128,7 @@ def test_swap_and_insert_make_each_of_their_moves_equally_often():
 
 @pytest.mark.parametrize("length", [1, 2, 3, 9])
 @pytest.mark.parametrize(
-    ("crossover", "mutation"), [*zip([*CROSSOVERS, None], MUTATIONS, strict=True)]
+    ("crossover", "mutation"), [*zip([*CROSSOVERS, None], [*MUTATIONS, ga.Swap], strict=True)]
 )
 def test_a_run_sees_only_orders(length, crossover, mutation):
     runs = ga.evolve_many(

@@ -149,6 +149,11 @@ def genes_after(cuts: ArrayLike, length: int) -> Array:
     return _rows_by_cut(length)[np.ravel(cuts)].view(bool).reshape(*np.shape(cuts), length)
 
 
+def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:
+    """For each start and stop, a row of `length` marks: true in the slice `start:stop`."""
+    return genes_after(start, length) != genes_after(stop, length)
+
+
 @lru_cache(maxsize=16)
 def _rows_by_cut(length: int) -> Array:
     """Item c is `np.arange(length) >= c`. Looking it up makes runs with segments a fifth faster.
@@ -175,7 +180,7 @@ def reversed_between(genes: Array, start: Array, stop: Array) -> Array:
     """Each chromosome with its slice `start:stop` reversed."""
     length = genes.shape[-1]
     mirrored = rotated(genes[..., ::-1], start + stop)  # the stretch lands on itself, backwards
-    return swap(genes, mirrored, where=genes_after(start, length) != genes_after(stop, length))[0]
+    return swap(genes, mirrored, where=genes_between(start, stop, length))[0]
 
 
 def after_odd_number_of(cuts: Array, length: int) -> Array:

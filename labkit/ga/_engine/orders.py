@@ -35,13 +35,13 @@ def numbered_through(orders: Array) -> Array:
     return numbers
 
 
-def not_among(orders: Array, others: Array, where: Array) -> Array:
-    """The genes of each order, without those that the other order has `where` it is true.
+def without(orders: Array, genes_of: Array, where: Array) -> Array:
+    """Each order without the genes that the same row of `genes_of` has `where` it is true.
 
     The rows that are left differ in length, so they come laid end to end.
     """
     is_free = np.empty(orders.size, bool)
-    is_free[numbered_through(others).ravel()] = ~where.ravel()
+    is_free[numbered_through(genes_of).ravel()] = ~where.ravel()
     return orders.compress(is_free.take(numbered_through(orders)).ravel())
 
 
@@ -79,7 +79,7 @@ def edge_table(mothers: Array, fathers: Array) -> tuple[Array, Array]:
     """Each gene's four neighbours in its two parents, and whether both parents have that edge.
 
     Genes are numbered through. A neighbour that both have is listed once; its second place holds
-    the spare number `mothers.size`.
+    the unused number `mothers.size`.
     """
     table = np.empty((4, mothers.size), np.intp)
     for side, parent in enumerate(map(numbered_through, (mothers, fathers))):

@@ -10,7 +10,6 @@ from labkit.ga.arguments import is_auto, one_of, whole_number
 from labkit.ga.bursts import Bursts
 from labkit.ga.crossover import Crossover, GeneSwap
 from labkit.ga.encoding import Encoding
-from labkit.ga.encodings import Reals
 from labkit.ga.local_search import LocalSearch
 from labkit.ga.mutation import GeneMutation, Mutation
 from labkit.ga.own import as_crossover, as_mutation, as_selection
@@ -21,6 +20,7 @@ from labkit.ga.selection import Everyone, Selection, Tournament
 from labkit.ga.settings import EvolutionSettings
 from labkit.ga.structure import Structure
 from labkit.ga.survival import BestOfBoth, Generational, SelectedFromBoth, Survival
+from labkit.ga.vectors import Reals
 
 
 @dataclass(frozen=True)

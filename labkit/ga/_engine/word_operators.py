@@ -15,8 +15,8 @@ from labkit.ga._engine.draws import hit_places, hit_stretches, swap_marks, uncro
 from labkit.ga._engine.stock import drawn_ahead
 from labkit.ga._engine.words import WIDEST, WORD, Words
 from labkit.ga.arguments import Array
+from labkit.ga.binary_coded import BinaryCoded, FixedPoint
 from labkit.ga.bursts import Bursts
-from labkit.ga.codings import BinaryCoded, FixedPoint
 from labkit.ga.crossover import Crossover, GeneSwap
 from labkit.ga.encoding import Encoding
 from labkit.ga.mutation import BitFlip, Mutation

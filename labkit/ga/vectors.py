@@ -1,4 +1,4 @@
-"""Encodings whose genes are the solution itself: bits, integers and floats."""
+"""Vector encodings, whose genes are the solution itself: bits, integers and floats."""
 
 from typing import Any
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from labkit.ga._engine.packing import to_numbers
 from labkit.ga.arguments import Array, whole_number
 from labkit.ga.bits import from_gray, from_numbers, to_gray
-from labkit.ga.encodings import Bits, Reals, read_bounds, straight_line
+from labkit.ga.vectors import Bits, Reals, read_bounds, straight_line
 
 MOST_BITS = 52  # a float cannot tell more steps apart
 
