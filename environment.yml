@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python>=3.11,<3.15
   - anywidget>=0.9.18
-  - chardet>=7.4.3
   - ipykernel>=6.29
   - ipython>=8.20
   - ipywidgets>=8.1

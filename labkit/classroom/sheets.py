@@ -12,11 +12,11 @@ from typing import Any
 
 from labkit._csv import separator_of
 from labkit._files import write_text
+from labkit._text import read_text
 from labkit.classroom import ClassroomError
 
 MAX_BYTES = 10 * 2**20
 MAX_CELLS = 2_000_000
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "cp1252"]
 BOM = "\ufeff"  # Without it, Excel takes UTF-8 for the local code page.
 APOSTROPHES = "ʼʹʻ"  # Unicode counts these as letters.
 
@@ -66,39 +66,22 @@ class Sheet:
         return ClassroomError(f"{self.place(row)}: {problem}")
 
 
-def read_sheet(path: Path, names: Iterable[str] = ()) -> Sheet:
-    """Read up to 10 MB of an Excel workbook, or of CSV split by commas, semicolons or tabs.
-
-    CSV must be Unicode, unless one of the `names` that it is known to hold proves its code page.
-    """
+def read_sheet(path: Path) -> Sheet:
+    """Read up to 10 MB of an Excel workbook, or of CSV split by commas, semicolons or tabs."""
     if path.stat().st_size > MAX_BYTES:
         raise ClassroomError(f"{path} is over {MAX_BYTES >> 20} MB: too large for a class list.")
     data = path.read_bytes()
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(path)
-    sheet = _read_csv(path, _text(path, data, names))
-    return replace(sheet, bom=data.startswith(BOM.encode()))
-
-
-def _text(path: Path, data: bytes, names: Iterable[str]) -> str:
-    import chardet
-
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
-    if encoding is None:
-        raise ClassroomError(f"{path} is not CSV text. In your spreadsheet, save as 'CSV UTF-8'.")
-    text = data.decode(encoding, "replace")
-    # A code page can only be guessed, and a wrong guess would misspell names and IDs.
-    is_unicode = encoding.lower().startswith("utf") and text == data.decode(encoding, "ignore")
-    if is_unicode or text.isascii() or any(name in text for name in names if not name.isascii()):
-        return text
-    raise ClassroomError(
-        f"{path} is not Unicode, so its letters cannot be read with certainty. Open it in your "
-        "spreadsheet and save it as 'CSV UTF-8'. In LibreOffice, choose the character set UTF-8."
-    )
+    try:
+        text = read_text(path, MAX_BYTES)
+    except ValueError as error:
+        raise ClassroomError(str(error)) from None
+    return replace(_read_csv(path, text), bom=data.startswith(BOM.encode()))
 
 
 def _read_csv(path: Path, text: str) -> Sheet:
-    text = re.sub(r'\A"?sep=.*', "", re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r'\A"?sep=.*', "", text)
     separator = separator_of(text) or ","
     # An unclosed quotation mark would swallow every later row. If it does, this last one goes too.
     lines, typed_by_hand = io.StringIO(text + "\nend"), f'{separator} "' in text
@@ -119,7 +102,8 @@ def _read_workbook(path: Path) -> Sheet:
             if sum(member.file_size for member in archive.infolist()) > 3 * MAX_BYTES:
                 raise ValueError("it is too large for a class list")
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-        tables = {page.title: _workbook_rows(page) for page in book.worksheets}
+        shown = [page for page in book.worksheets if page.sheet_state == "visible"]
+        tables = {page.title: _workbook_rows(page) for page in shown}
     except Exception as error:  # openpyxl has no common error for damaged data
         raise ClassroomError(
             f"{path} cannot be read as an .xlsx workbook ({error}). "

@@ -27,7 +27,7 @@ FILE_NAME = re.compile(r"[^\n]*\w\)?\.[A-Za-z]{3,4}")
 def read_glyph(source: Source, shape: Shape = None) -> Pixels:
     r"""Read one pattern from a ±1 or 0/1 array, text, a text file or an image.
 
-    Text is a grid of `0 1`, `+1 -1` or `#.`, or CSV; files are UTF-8, up to 50 MB. In an
+    Text is a grid of `0 1`, `+1 -1` or `#.`, or CSV; files are Unicode, up to 50 MB. In an
     image, of up to 16 million pixels, dark is ink. `shape` (rows, columns) resizes an image,
     and folds a flat row into a grid. A letter drawn with a thin pen is traced, and loses its
     margins in each direction in which it spans half of the picture or more.

@@ -34,7 +34,7 @@ class Line(NamedTuple):
 
 
 def read(path: str | Path, outputs: int | None = None) -> Examples:
-    """Read examples from a UTF-8 text or CSV file, in any form that `parse` takes."""
+    """Read examples from a text or CSV file, in any form that `parse` takes."""
     return parse(read_text(path, MOST_CHARACTERS), outputs)
 
 

@@ -96,4 +96,7 @@ def test_a_stored_sheet_in_a_code_page_still_opens(tmp_path):
     rows = worksheet_rows(1)
     rows[1][1] = name
     (release / "private/platform-sheet.csv").write_bytes(as_csv(rows).encode("cp1251"))
-    assert load_release(release).sheet.rows == rows
+    opened = load_release(release).students
+    assert [(each.id, each.name) for each in opened] == [
+        (each["id"], each["name"]) for each in stored["students"]
+    ]

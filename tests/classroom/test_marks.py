@@ -51,8 +51,8 @@ def test_marks_survive_a_spreadsheet_and_a_latecomer(table, course):
     second[0], second[TOTAL], second[ERROR] = "02.Jan", "0", "2.5"
     rows = [[*header, "mine"], [*second, "ask"], [*first, ""]]
     entered = {"007": Marks(7.5, first[COMMENT]), "1-2": Marks(total=0, tasks={"error": 2.5})}
-    assert table(rows, ";", "cp1251") == entered
-    assert table.path.read_bytes() == as_csv(rows, ";").encode("cp1251")
+    assert table(rows, ";", "utf-16") == entered
+    assert table.path.read_bytes() == as_csv(rows, ";").encode("utf-16")
 
     course.release([["id"], ["late"]])
     assert table() == table() == entered | {"late": Marks()}
@@ -323,10 +323,8 @@ def test_full_width_brackets_in_a_heading(table):
     assert table([header, first, second])["007"].report == 7
 
 
-def test_a_code_page_is_read_only_where_the_students_names_prove_it(table):
+def test_a_code_page_is_refused(table):
     header, first, second = table.rows
-    first[COMMENT] = comment = "Добре, але висновок не випливає з результатів досліду"
-    assert table([header, first, second], encoding="cp1251")["007"].comment == comment
-    first[1] = ""
+    first[COMMENT] = "Добре, але висновок не випливає з результатів досліду"
     with pytest.raises(ClassroomError, match="'CSV UTF-8'"):
         table([header, first, second], encoding="cp1251")

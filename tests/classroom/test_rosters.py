@@ -49,6 +49,13 @@ def people(roster):
         " Student ID , Full Name ,\n'007 , Студент\xa0Перший,\n s2,Student 002 ,\n",
         "Прізвище;Ім'я;ID\nПерший;Студент;007\n002;Student;s2",
         PLAIN + PLAIN,
+        PLAIN.encode("utf-16-be"),
+        PLAIN.replace("name\n", "name\n1,2\n"),
+        "№;ID;ПІБ студента\n1;2;3\n1;007;Студент Перший\n2;s2;Student 002",
+        "ID;ПІБ;;Група\n007;Студент;Перший;А\ns2;Student;002;А",
+        "ID;ПІБ;\n007;Студент;Перший\ns2;Student;002",
+        "ID;ПІБ;\n;Прізвище;Ім'я\n1;2;3\n007;Перший;Студент\ns2;002;Student",
+        "ID;ПІБ;;Група\n007;Студент Перший;староста;А\ns2;Student 002;заочно;А",
         "Прізвище;Імʼя;ID\nПерший;Студент;007\n002;Student;s2",
         "First name,Last name,ID number,Username\nСтудент,Перший,,007\nStudent,002,,s2",
         pytest.param(
@@ -59,6 +66,20 @@ def people(roster):
 )
 def test_a_roster_reads_the_same_however_it_was_saved(read, content):
     assert people(read(content)) == [("007", "Студент Перший"), ("s2", "Student 002")]
+
+
+def test_a_hidden_sheet_is_not_the_class(read):
+    book, data = (
+        openpyxl.load_workbook(io.BytesIO(workbook([["id"], [1]], [["id"], [2]]))),
+        io.BytesIO(),
+    )
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(data)
+    assert people(read(data.getvalue())) == [("2", "")]
+
+
+def test_student_1_may_have_variant_2(read):
+    assert people(read("id,variant\n1,2\n2,1")) == [("1", ""), ("2", "")]
 
 
 def test_unicode_is_never_taken_for_a_code_page(read):
@@ -97,6 +118,10 @@ def test_an_address_or_a_name_serves_where_there_is_no_id(read):
         ("id,name\ns1,A\ns1,B\n", "row 3: the ID 's1' is also in row 2"),
         ("id,name\ns1,A\n,B\n", "row 3: there is no ID"),
         ("id,name\n1.23457E+11,A\n", "reformatted"),
+        *(
+            (f"id;name\n{date};A\n", "reformatted")
+            for date in ("01.Лют", "2-Jan", "Feb-21", "01. Mrz", "05.янв", "01.02.2027")
+        ),
         ("id,name\ns1,001, Student\n", "more cells than headings"),
         ('id,name\ns1,"A\ns2,B\n', "never closed"),
         (as_csv([*worksheet_rows(1), ["Total"]]), "row 3: this is no participant"),

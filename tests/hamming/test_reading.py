@@ -99,6 +99,8 @@ def test_files_from_numpy_and_notepad(tmp_path):
     path.write_text(digits.to_text(), encoding="utf-8-sig", newline="\r\n")
     assert np.array_equal(hamming.read_glyphs(path), digits)
     path.write_text(digits.to_text(), encoding="utf-16")
+    assert np.array_equal(hamming.read_glyphs(path), digits)
+    path.write_text("Ж:\n#.", encoding="cp1251")
     with pytest.raises(ValueError, match="Save it again as UTF-8"):
         hamming.read_glyphs(path)
     with pytest.raises(FileNotFoundError):

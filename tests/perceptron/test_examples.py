@@ -53,6 +53,8 @@ def test_a_spreadsheet_file_with_decimal_commas(tmp_path):
     assert data.inputs.tolist() == [[1.5, 0.25], [-2, 3]]
     assert data.names == ("довжина", "ширина", "клас")
     path.write_text("0 1\n1 0", encoding="utf-16")
+    assert perceptron.read(path).inputs.tolist() == [[0], [1]]
+    path.write_text("вхід вихід\n0 1\n1 0", encoding="cp1251")
     with pytest.raises(ValueError, match="UTF-8"):
         perceptron.read(path)
 

@@ -54,8 +54,7 @@ class Table:
         self.path, self._lab, self._fields = path, lab, fields
         self._students = {student.id: student for student in students}
         self._by_key = {key_of(lab, student): student for student in self._students}
-        names = [student.name for student in students]
-        self._whole = read_sheet(path, names) if path.exists() else Sheet(NAME, [["id"]], [1], [1])
+        self._whole = read_sheet(path) if path.exists() else Sheet(NAME, [["id"]], [1], [1])
         sheet = self._whole.from_header(
             lambda labels: any(re.fullmatch(r"id|keyformat\d+", each) for each in labels)
         )

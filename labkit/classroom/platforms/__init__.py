@@ -15,8 +15,15 @@ from labkit.classroom.platforms.base import Platform, Roster, Sender
 from labkit.classroom.sheets import Sheet, read_sheet
 
 MAX_STUDENTS = 5000
+_MONTH = (  # as spreadsheets shorten them in English, German, Ukrainian and Russian
+    "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez"
+    "|січ|лют|бер|кві|тра|чер|лип|сер|вер|жов|лис|гру"
+    "|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)[а-я]{0,2}[.]?"
+)
 _REFORMATTED = re.compile(
-    r"\d([.,]\d+)?E\+\d+|\d+[.,]0+|\d{1,3}([,. ]\d{3})+|\d{4}-\d\d-\d\d 00:00:00", re.I
+    r"\d([.,]\d+)?E\+\d+|\d+[.,]0+|\d{1,3}([,. ]\d{3})+|\d{4}-\d\d-\d\d 00:00:00"
+    rf"|\d\d?[-. ]+{_MONTH}([-. ]\d\d)?|{_MONTH}[-. ]\d\d|\d\d?[./]\d\d?[./](19|20)\d\d",
+    re.I,
 )
 
 
@@ -61,8 +68,8 @@ def _check_id(sheet: Sheet, row: int, identity: str) -> None:
     if _REFORMATTED.fullmatch(identity):
         raise sheet.error(
             row,
-            f"the ID {identity!r} looks like a number that a spreadsheet has reformatted. "
-            "Format the column as text, and enter the IDs again.",
+            f"the ID {identity!r} looks like a number or a date that a spreadsheet has "
+            "reformatted. Format the column as text, and enter the IDs again.",
         )
 
 

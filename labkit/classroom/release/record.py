@@ -1,6 +1,7 @@
 """The private record of a release: its terms, who has which variant, and the grading seed."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -76,7 +77,9 @@ def load_release(folder: Path) -> Release:
         if record.get("sheet"):
             release.sheet = Sheet(**record["sheet"])
         elif (folder / FORMAT_1_SHEET).exists():
-            release.sheet = read_sheet(folder / FORMAT_1_SHEET, [s.name for s in students])
+            # Format 1 kept the platform's file in any code page. The record has its people too.
+            with suppress(ClassroomError):
+                release.sheet = read_sheet(folder / FORMAT_1_SHEET)
         return release
 
 
