@@ -6,9 +6,9 @@ channels:
 dependencies:
   - python>=3.11,<3.15
   - anywidget>=0.9.18
-  - ipykernel>=6.29
-  - ipython>=8.20
-  - ipywidgets>=8.1
+  - ipykernel>=6.17
+  - ipython>=7.34
+  - ipywidgets>=7.7
   - jinja2>=3.1
   - joblib>=1.5
   - jupyterlab>=4.2
@@ -23,13 +23,13 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pillow>=10.3
-  - psutil>=6.0
+  - psutil>=5.9.5
   - pygments>=2.17
   - rich>=13.7
   - scipy>=1.13
   - tornado>=6.4
   - tqdm>=4.66
-  - traitlets>=5.13
+  - traitlets>=5.7
   - typer>=0.16
   - pip
   - pip:

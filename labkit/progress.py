@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
-from labkit import _files
+from labkit import _files, place
 
 FORMAT = 2
 RECORDS = ".labkit-course"  # `labkit start` makes it, and it marks the course folder
@@ -75,9 +75,7 @@ def record(kind: Kind, name: str, part: str, done: bool) -> None:
 
 def _in_a_learners_kernel() -> bool:
     """Grading runs notebooks too, but in a plain IPython shell that has no kernel."""
-    ipython = sys.modules.get("IPython")
-    shell = ipython.get_ipython() if ipython else None
-    return hasattr(shell, "kernel") and os.environ.get(SWITCH) != "off"
+    return place.has_kernel() and os.environ.get(SWITCH) != "off"
 
 
 def _file(folder: Path, kind: Kind, name: str) -> Path:

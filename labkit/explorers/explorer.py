@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, cast
+from uuid import uuid4
 
 import anywidget
 import traitlets
-from IPython import get_ipython
-from IPython.display import display
+from IPython.display import display, update_display
 
-from labkit import plots
+from labkit import place, plots
 from labkit.explorers import stills
 from labkit.explorers._kinds import Control, Scale
 from labkit.explorers.frames import Frames
@@ -68,22 +68,28 @@ class Explorer:
         self._stops = 0  # how often the reader has interrupted it
         self._draw_in_full()
 
-        self.widget = View()
-        self._still = f"labkit-still-{self.widget.model_id}"
+        self._still = f"labkit-still-{uuid4().hex}"
+        self._has_still = False
         layouts = [
             {"name": name, "label": control.label, **control.layout()}
             for name, control in controls.items()
         ]
         plan = {"controls": layouts, "alt": alt, "width": self._width, "still": self._still}
-        self.widget.plan = plan
+        # All in the first message: a busy browser may draw the view before it reads a second.
+        self.widget = View(plan=plan, picture=self.frame, state=self._state())
         self.widget.on_msg(self._answer)
-        self._show()
         self._replace_earlier_runs()
 
     @property
     def settings(self) -> dict[str, Any]:
         """The present value of each control."""
         return {name: control.value for name, control in self.controls.items()}
+
+    @property
+    def described(self) -> list[str]:
+        """The present settings in words, such as "Power: 3"."""
+        texts = ((control.label, control.state()["text"]) for control in self.controls.values())
+        return [f"{label}: {text}" for label, text in texts if text]
 
     @property
     def png(self) -> bytes:
@@ -106,9 +112,8 @@ class Explorer:
 
     def _replace_earlier_runs(self) -> None:
         """Close what this cell made when it last ran: ipywidgets would keep it for ever."""
-        request = getattr(get_ipython(), "parent_header", {})
-        if cell := request.get("metadata", {}).get("cellId"):
-            run = request["header"]["msg_id"]
+        if running := place.running_cell():
+            cell, run = running
             made = _made_by_cell.setdefault(cell, [])
             while made and made[0][0] != run:
                 made.pop(0)[1].close()
@@ -116,6 +121,9 @@ class Explorer:
 
     def _answer(self, _view: View, request: dict[str, Any], _buffers: object = None) -> None:
         """Draw one frame for the browser: for its new moves, or else the next refinement."""
+        if request.get("resting"):
+            self._renew_still()
+            return
         notes = []
         try:
             for name, move in request.get("moves", {}).items():
@@ -151,20 +159,32 @@ class Explorer:
         self.caption = caption if isinstance(caption, str) else ""
         self._status = "rough" if self._drafts.unfinished else "done"
 
-    def _show(self, **reply: Any) -> None:
+    def _state(self) -> dict[str, Any]:
         controls = {name: control.state() for name, control in self.controls.items()}
+        news = {"status": self._status, "caption": self.caption, "controls": controls}
+        return news | {"stops": self._stops}
+
+    def _show(self, **reply: Any) -> None:
         with self.widget.hold_sync():
             self.widget.picture = self.frame
-            news = {"status": self._status, "caption": self.caption, "controls": controls}
-            self.widget.state = news | {"stops": self._stops} | reply
+            self.widget.state = self._state() | reply
 
     def _ipython_display_(self) -> None:
         """Display the widget, and a still picture for whenever no kernel drives it."""
         if self._status != "done":
             self.set()
-        live, _ = cast(Any, self.widget._repr_mimebundle_())
-        display(live | {"text/plain": ""}, raw=True)
-        texts = ((control.label, control.state()["text"]) for control in self.controls.values())
-        settings = [f"{label}: {text}" for label, text in texts if text]
-        still = stills.bundle(self.png, self.alt, self._width, self.caption, settings, self._still)
-        display(still[0], metadata=still[1], raw=True)
+        live, about = cast(Any, self.widget._repr_mimebundle_())
+        display(live | {"text/plain": stills.NO_WIDGETS}, metadata=about, raw=True)
+        self._send_still(display)
+
+    def _renew_still(self) -> None:
+        """Let the still follow the controls, so that a saved notebook shows where they were."""
+        if self._has_still and self._status == "done":
+            self._send_still(update_display)
+
+    def _send_still(self, send: Callable[..., Any]) -> None:
+        data, about = stills.bundle(
+            self.png, self.alt, self._width, self.caption, self.described, self._still
+        )
+        send(data, metadata=about, raw=True, display_id=self._still)
+        self._has_still = True

@@ -5,26 +5,39 @@ both. Styles choose between them, so this needs no help from the Jupyter server.
 """
 
 from html import escape
+from pathlib import Path
 from typing import Any
 
-from labkit._jupyterlab import command_button
+from labkit import place
 from labkit.plots.figures import picture_bundle
 
-# A live widget hides its still (see view.js). This hides what JupyterLab shows in the place of a
-# widget that is not live: "Loading widget...", or "Error displaying widget: model not found".
+#: Shown in place of the widget by a page that cannot show any widget, or may not.
+NO_WIDGETS = (
+    "The controls appear when this cell is run, if Jupyter has the extensions "
+    "jupyterlab_widgets and anywidget."
+)
+_NO_ANYWIDGET = (
+    "The controls cannot appear, because this Jupyter lacks the extension <code>anywidget</code>. "
+    "Whoever installed Jupyter must run <code>pip install anywidget</code> in Jupyter’s own "
+    "environment. Then reload this page."
+)
+# A live widget hides its still (see view.js). The first rule hides what JupyterLab shows in the
+# place of a widget that is not live: "Loading widget...", or "model not found". The others put the
+# cause in place of the wake line, if the widget has a kernel and JupyterLab could not draw it.
+_BROKEN = ".jp-OutputArea-child:has(.jupyter-widgets-error-widget) + *"
 _STYLE = (
     "<style>.jp-OutputArea-child:has(+ * .labkit-still):not(:has(.labkit-explorer))"
-    " {display: none}</style>"
+    f" {{display: none}} {_BROKEN} .labkit-wake {{display: none}}"
+    f" {_BROKEN} .labkit-missing {{display: block !important}}</style>"
 )
+_WAKE = Path(__file__).with_name("wake.js").read_text(encoding="utf-8")
 
 
 def wake_line() -> str:
     """Say how to wake an explorer. Its own cell alone would fail without the cells above it."""
-    # JupyterLab can run the cells above the cursor, so the cursor steps below this cell and back.
-    steps = "notebook:move-cursor-down", "notebook:run-all-above", "notebook:move-cursor-up"
-    button = command_button("Run the lesson down to here", *steps)
-    advice = "This explorer is asleep. To use its controls, press"
-    return f'<p class="labkit-wake"><i>{advice}</i> {button}</p>'
+    by_hand = "<i>run the cells above it, from the top, and then its own cell.</i>"
+    button = place.button("Run the lesson down to here", by_hand, _WAKE)
+    return f'<div class="labkit-wake"><i>This explorer is asleep. To wake it:</i> {button}</div>'
 
 
 def words(caption: str, settings: list[str]) -> str:
@@ -38,6 +51,7 @@ def bundle(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Pack the still as a notebook output. Its widget finds it by the class `name`."""
     data, metadata = picture_bundle(png, alt, width)
-    inside = wake_line() + data["text/html"] + words(caption, settings)
+    missing = f'<p class="labkit-missing" style="display: none"><b>{_NO_ANYWIDGET}</b></p>'
+    inside = wake_line() + missing + data["text/html"] + words(caption, settings)
     data["text/html"] = f'<div class="labkit-still {name}">{_STYLE}{inside}</div>'
     return data, metadata | {"explorer": {"settings": settings, "caption": caption}}

@@ -3,8 +3,10 @@
 // We send {ticket, moves: {name: position or typed text}, stops}, or {ticket} alone for the next
 // refinement. The kernel answers each by setting `picture` and `state`, with that ticket.
 // `stops` is the number of interrupts that we had heard of when the reader moved.
+// Once the controls have come to rest we send {resting: true}, and the kernel renews the still.
 
 const PATIENCE = 3000; // milliseconds, after which an answer may have been lost to an interrupt
+const REST = 700; // milliseconds without a move
 const STEPS = (columns) => ({ ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns });
 const HEADLINES = {
   rough: "A first, rough result. Still computing…",
@@ -205,6 +207,7 @@ function render({ model, el }) {
   let held = null; // the newest moves, while the kernel is busy with earlier ones
   let moving = null; // the ticket of those earlier ones
   let sentAt = 0;
+  let resting = null;
   const refining = new Set();
   const fallAsleep = () => root.remove(); // which brings back the still
   const send = (request) => {
@@ -224,6 +227,7 @@ function render({ model, el }) {
   const move = (moves) => {
     held = { moves: { ...held?.moves, ...moves }, stops: model.get("state").stops };
     note.textContent = "";
+    clearTimeout(resting);
     if (!moving || performance.now() - sentAt > PATIENCE) sendMoves();
   };
   const ready = () => (moving ? "busy" : model.get("state").status);
@@ -258,6 +262,8 @@ function render({ model, el }) {
     for (const control of controls) control.show(state.controls[control.name]);
     // With a second request waiting, the kernel never idles, which is when it ignores Stop.
     while (state.status === "rough" && refining.size < 2) refining.add(send({}));
+    clearTimeout(resting);
+    if (sent && state.status === "done") resting = setTimeout(send, REST, { resting: true });
   };
   model.on("change:picture", showPicture);
   model.on("change:state", showState);
@@ -265,7 +271,10 @@ function render({ model, el }) {
   showPicture();
   showState();
   el.append(root);
-  return () => URL.revokeObjectURL(picture.src);
+  return () => {
+    clearTimeout(resting);
+    URL.revokeObjectURL(picture.src);
+  };
 }
 
 export default { render };

@@ -11,8 +11,7 @@ import nbformat
 from IPython.display import HTML
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from labkit import progress
-from labkit._jupyterlab import command_button
+from labkit import place, progress
 from labkit.home import contents, copying
 
 FILE = "front-page.ipynb"
@@ -84,7 +83,7 @@ def as_html(folder: Path) -> str:
     course = [row for row in rows if row.results]
     others = " · ".join(row.link for row in rows if not row.results)
     done = sum(all(row.results) for row in course)
-    refresh = command_button("Refresh", "notebook:run-all-cells", "docmanager:save")
+    refresh = place.button("Refresh", "", "command('notebook:run-all-cells')")
     key = " &nbsp; ".join(f"{_mark(result)} {words}" for result, (_, words, _) in MARKS.items())
     return (
         '<div class="labkit-front-page">'
