@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "_csv _files _table _text material place progress",
+    "_bar _csv _files _table _text material place progress",
     "ga",
     "diophantine experiments hamming landscapes perceptron strategies programs tsp",
     "plots",
