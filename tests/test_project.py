@@ -15,7 +15,7 @@ LAYERS = [
     "diophantine experiments hamming landscapes perceptron strategies programs tsp",
     "plots",
     "explorers grading",
-    "classroom exercises",
+    "classroom exercises questions",
     "home lessons",
     "cli __main__",
 ]

@@ -30,7 +30,10 @@ _HARMLESS = {"np", "array", "list", "tuple", "int", "float", "round", "print"}
 
 
 class Step(NamedTuple):
-    """One typed value. `right`, and the behaviours in `wrong`, take the variant."""
+    """One typed value. `right`, and the behaviours in `wrong`, take the variant.
+
+    A number may be off by `tolerance`, or by that share of the right one if it is above 1.
+    """
 
     name: str
     right: Callable[[Any], Any]
@@ -41,14 +44,21 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class ByHand:
-    """The check of a task named `by_hand`, whose function returns one value for each step."""
+    """The check of a task named `by_hand`, whose function returns one value for each step.
 
-    steps: Sequence[Step]
+    `steps` is a list, or a function that makes the list for a variant.
+    """
+
+    steps: Sequence[Step] | Callable[[Any], Sequence[Step]]
+
+    def steps_for(self, own: Any) -> Sequence[Step]:
+        """Return the steps for a variant's numbers."""
+        return self.steps(own) if callable(self.steps) else self.steps
 
     def answers(self, variant: Variant) -> dict[str, Any]:
         """Work out the right values, by the name of their step."""
         own = SimpleNamespace(**variant.data)
-        return {step.name: as_data(step.right(own)) for step in self.steps}
+        return {step.name: as_data(step.right(own)) for step in self.steps_for(own)}
 
     def __call__(self, student: Student) -> None:
         """Give each step its share. The right values are never shown: they could be typed in."""
@@ -57,21 +67,26 @@ class ByHand:
             hint = f"Type in the numbers themselves, worked out on paper. This uses `{used[0]}`."
             raise Mistake("not-typed", hint, got="code that works the values out")
         call.expect_no_crash()
-        if not isinstance(call.value, list) or len(call.value) != len(self.steps):
-            names = ", ".join(step.name for step in self.steps)
+        steps, values = self.steps_for(student.variant), call.value
+        if len(steps) == 1 and _depth(values) <= _depth(as_data(steps[0].right(student.variant))):
+            values = [values]  # `return chances` makes no tuple
+        if not isinstance(values, list) or len(values) != len(steps):
+            names = ", ".join(step.name for step in steps)
             raise call.mistake("wrong-shape", f"Keep the last line as `return {names}`.")
-        if all(_BLANK in repr(value) for value in call.value):
+        if all(_BLANK in repr(value) for value in values):
             raise Mistake(NOT_ATTEMPTED, "Type your numbers in place of each `...`.")
-        for step, typed in zip(self.steps, call.value, strict=True):
-            with student.part(1 / len(self.steps)):
+        for step, typed in zip(steps, values, strict=True):
+            with student.part(1 / len(steps)):
                 if not same(typed, step.right(student.variant), step.tolerance):
                     label, hint = _cause(step, typed, student.variant)
                     raise Mistake(
-                        label,
-                        hint,
-                        expected="the results for your own numbers",
-                        got=show(call.value),
+                        label, hint, expected="the results for your own numbers", got=show(values)
                     )
+
+
+def _depth(value: Any) -> int:
+    """Count the lists round a lone item: a row of several, like a number, has none to spare."""
+    return 1 + _depth(value[0]) if isinstance(value, list) and len(value) == 1 else 0
 
 
 def _cause(step: Step, typed: Any, variant: Any) -> tuple[str, str]:
@@ -120,8 +135,9 @@ def whose_numbers(
     verdict = next((verdict for verdict in verdicts if verdict.name == BY_HAND), None)
     if not check or not verdict or verdict.passed:
         return []
+    steps = check.steps_for(SimpleNamespace(**lab.variant(1).data))
     try:
-        typed = list(zip(check.steps, ast.literal_eval(verdict.got), strict=True))
+        typed = list(zip(steps, ast.literal_eval(verdict.got), strict=True))
     except (SyntaxError, TypeError, ValueError):
         return []
 
