@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "_bar _csv _files _table _text material place progress",
     "ga",
-    "diophantine experiments hamming landscapes perceptron strategies programs tsp",
+    "diophantine experiments hamming landscapes perceptron simulations strategies programs tsp",
     "plots",
     "explorers grading",
     "classroom exercises questions",
