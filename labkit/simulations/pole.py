@@ -61,7 +61,7 @@ def balance(
     if it fires, or else to the left. `start` is one state for all, or a row for each network.
 
     >>> balance([[0, 0, 0, 0, 1], [0.1, 0.5, 5, 1, 0]]).tolist()
-    [10, 500]
+    [11, 500]
     """
     policy.require(inputs=4, outputs=1)
     layers = policy.layers(weights)

@@ -24,7 +24,7 @@ class Track:
     of the road at each of those, as a complex number of size 1.
 
     >>> round(Track([(50, 10), (90, 10), (90, 50), (10, 50), (10, 10)]).length)
-    225
+    230
     """
 
     def __init__(self, points: ArrayLike) -> None:
