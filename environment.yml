@@ -12,11 +12,9 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.5
   - jupyterlab>=4.2
-  - latex2mathml>=3.77
   - markdown-it-py>=3.0
   - markupsafe>=2.1
   - matplotlib-base>=3.9
-  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
   - nh3>=0.2.22
@@ -33,4 +31,5 @@ dependencies:
   - typer>=0.16
   - pip
   - pip:
+      - math-core>=0.9
       - .

@@ -56,7 +56,7 @@ def test_grading_knows_no_particular_lab():
 def test_conda_and_pip_ask_for_the_same_packages():
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     listed = re.findall(r"- (\S+>=[\d.]+)$", (ROOT / "environment.yml").read_text("utf-8"), re.M)
-    assert [name.replace("matplotlib-base", "matplotlib") for name in listed] == wanted
+    assert {name.replace("matplotlib-base", "matplotlib") for name in listed} == set(wanted)
 
 
 def test_the_reference_pages_examples():

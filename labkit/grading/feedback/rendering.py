@@ -7,38 +7,54 @@ A page that shows these pieces includes `style()`.
 import functools
 import re
 from collections.abc import Mapping
+from html import unescape
 from importlib import resources
 from typing import Any
+from urllib.parse import unquote
 
 import nh3
 import pygments
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import reference
 from markupsafe import Markup, escape
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from labkit.grading.feedback.formulas import formulas_in, mathml
 from labkit.grading.lab.notebooks import without_packed_checks
 from labkit.grading.reports import CellRun, Output
+from labkit.grading.verdicts import clip
 
-_LONGEST_FORMULA = 4000
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|bmp|svg\+xml);base64,[A-Za-z0-9+/=\s]+")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-_TYPED_TAGS = "b|i|u|s|em|strong|sub|sup|br|hr|p|code|ul|ol|li|table|tr|th|td|details|summary"
-#: Any other `<` that somebody types stays in view, as the text that it is.
-_NOT_A_TAG = re.compile(rf"<(?!/?(?:{_TYPED_TAGS}) */?>|img\s)", re.IGNORECASE)
-_TAGS = f"{_TYPED_TAGS}|h1|h2|h3|h4|h5|h6|div|span|pre|blockquote|thead|tbody|caption|img"
+_TAGS = (
+    "b|i|u|s|em|strong|sub|sup|br|hr|p|code|ul|ol|li|table|tr|th|td|details|summary|h1|h2|h3|h4|h5|"
+    "h6|div|span|pre|blockquote|thead|tbody|caption|img|center|font|mark|small|del|ins|kbd"
+)
+#: Any other `<` that somebody types, as in `a<b and c>d`, stays in view as the text that it is.
+_NOT_A_TAG = re.compile(
+    rf"""<(?!/?(?:{_TAGS})(?:\s+[\w-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>)""", re.I
+)
+_SOURCE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
+#: While Markdown is read, each formula's number stands in its place, between two private signs.
+_FORMULA, _PLACE = (
+    re.compile("\ue000([0-9]+)\ue001"),
+    re.compile(r"(?i)\ue000|&#(0*57344|x0*e000);"),
+)
 _MATH_TAGS = (
     "math|mrow|mi|mn|mo|mtext|mspace|msub|msup|msubsup|mfrac|msqrt|mroot|mover|munder|munderover|"
-    "mtable|mtr|mtd|mstyle|mpadded|mphantom"
+    "mtable|mtr|mtd|mstyle|mpadded|mphantom|menclose|mmultiscripts|mprescripts"
 )
-_MATH_ATTRIBUTES = "display|displaystyle|mathvariant|stretchy|fence|form|accent|linethickness|width"
-#: Enough for a verdict or a table, and nothing that could move a box over the rest of the page.
+_MATH_ATTRIBUTES = (
+    "display|displaystyle|scriptlevel|mathvariant|stretchy|symmetric|largeop|movablelimits|form|"
+    "accent|accentunder|linethickness|width|height|depth|lspace|rspace|minsize|maxsize|notation|style"
+)
+#: Enough for a verdict, a table or a formula, and nothing that could move a box over the page.
 _STYLES = (
-    "color|background|border-left|padding|text-align|vertical-align|font-weight|font-family|"
-    "white-space|overflow-wrap|display|grid-template-columns|width|max-width|height|font-size|"
-    "line-height"
+    "color|background|background-color|border-left|border-right|border-top|border-bottom|padding|"
+    "padding-left|padding-right|padding-top|padding-bottom|text-align|justify-items|vertical-align|"
+    "font-weight|font-family|font-size|white-space|overflow-wrap|display|grid-template-columns|"
+    "width|max-width|height|line-height"
 )
 
 
@@ -48,10 +64,16 @@ def text_html(text: str, attachments: Any = None) -> Markup:
     >>> text_html("**x** <script>")
     Markup('<div class="nb-text"><p><strong>x</strong> &lt;script&gt;</p>\\n</div>')
     """
-    pictures = _pasted(attachments)
-    return Markup('<div class="nb-text">{}</div>').format(
-        _cleaned(_markdown().render(text, {"pictures": pictures}), pictures)
-    )
+    return Markup('<div class="nb-text">{}</div>').format(_laid_out(text, attachments)[0])
+
+
+def not_shown(text: str, attachments: Any = None) -> list[str]:
+    """Say what `text_html` cannot show of some Markdown, and what its writer can do about that.
+
+    >>> not_shown("![](sketch.png)")
+    ['the picture `sketch.png` is only a link. Paste it into the cell']
+    """
+    return _laid_out(text, attachments)[1]
 
 
 @functools.lru_cache(maxsize=256)  # a class shares the cells that it was given
@@ -117,31 +139,59 @@ def _cleaned(html: str, pictures: Mapping[str, str] | None = None) -> Markup:
         return None if could_fetch else value
 
     attributes = {tag: set(_MATH_ATTRIBUTES.split("|")) for tag in _MATH_TAGS.split("|")}
-    attributes |= {tag: {"style", "colspan", "rowspan"} for tag in ("div", "span", "th", "td")}
-    attributes |= {"img": {"src", "alt", "width"}, "ol": {"start"}}
+    attributes |= {
+        tag: {"style", "align", "colspan", "rowspan"} for tag in ("div", "span", "p", "th", "td")
+    }
+    attributes |= {"img": {"src", "alt", "width"}, "ol": {"start"}, "font": {"color"}}
     cleaned = nh3.clean(
         str(html),
         tags=set(f"{_TAGS}|{_MATH_TAGS}".split("|")),
         attributes=attributes,
         attribute_filter=allowed,
+        set_tag_attribute_values={"details": {"open": ""}},  # on paper, nothing unfolds
         url_schemes={"data", "attachment"},
         filter_style_properties=set(_STYLES.split("|")),
     )
     return Markup(cleaned)
 
 
-def _formula(latex: str, options: Mapping[str, Any]) -> str:
-    from latex2mathml.converter import convert  # slow to load, and many answers have no formula
+def _picture_is_inside(address: str, pictures: Mapping[str, str]) -> bool:
+    return bool(_PICTURE.fullmatch(pictures.get(address, address)))
 
-    typed = f"<code>{escape(latex)}</code>"
-    # A macro can double itself at every step, and a `<` in \text would be read as a tag.
-    if len(latex) > _LONGEST_FORMULA or re.search(r"\\(def|(re)?new[a-z]+)\b(?<!newline)", latex):
-        return typed
-    try:
-        mathml = convert(latex, display="block" if options.get("display_mode", True) else "inline")
-    except Exception:  # the converter has an exception of its own for each slip
-        return typed
-    return re.sub(rf"<(?!/?(?:{_MATH_TAGS}|menclose)\b)", "&lt;", mathml)
+
+def _laid_out(text: str, attachments: Any) -> tuple[Markup, list[str]]:
+    """Return the HTML of some Markdown, and a phrase for each thing that it cannot show."""
+    text, pictures, lost = _PLACE.sub("\ufffd", text), _pasted(attachments), list[str]()
+    formulas = list(formulas_in(text))
+    pieces, end = [], 0
+    for number, formula in enumerate(formulas):
+        pieces += [text[end : formula.start], f"\ue000{number}\ue001"]
+        end = formula.start + len(formula.typed)
+
+    def typed(place: re.Match[str]) -> str:
+        return escape(formulas[int(place[1])].typed)
+
+    def restored(found: re.Match[str]) -> str:
+        if found[0].lower().startswith("<img"):
+            source = _SOURCE.search(found[0])
+            address = unescape(source[source.lastindex or 0]) if source else ""
+            if not _picture_is_inside(address, pictures):
+                name = clip(unquote(address), 200)
+                lost.append(f"the picture `{name}` is only a link. Paste it into the cell")
+                return f"<em>[A picture that is not inside the notebook: {escape(name)}]</em>"
+        if found[0].startswith("<"):  # in code, or inside a tag, a formula stays as it was typed
+            return _FORMULA.sub(typed, found[0])
+        formula = formulas[int(found[1])]
+        if drawn := mathml(formula.latex, formula.on_own_line):
+            return drawn
+        lost.append(
+            f"the formula `{clip(formula.typed, 60)}` cannot be drawn. Write it more simply"
+        )
+        return f"<code>{typed(found)}</code>"
+
+    html = _markdown().render("".join([*pieces, text[end:]]))
+    html = re.sub(rf"{_FORMULA.pattern}|<code[^<>]*>[^<]*|<[^<>]*>", restored, html)
+    return _cleaned(html, pictures), lost
 
 
 @functools.cache
@@ -149,16 +199,15 @@ def _markdown() -> MarkdownIt:
     def typed_html(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
         return _NOT_A_TAG.sub("&lt;", tokens[index].content)
 
-    def image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
-        address = tokens[index].attrs["src"]
-        if _PICTURE.fullmatch(env["pictures"].get(address, address)):
-            return renderer.image(tokens, index, options, env)
-        return f"<em>[A picture that is not inside the notebook: {escape(address[:200])}]</em>"
+    def picture_reference(state: Any, line: int, last: int, silent: bool) -> bool:
+        """Any other line such as `[median]: 8101` is part of the answer, and must not vanish."""
+        typed = state.src[state.bMarks[line] : state.eMarks[line]]
+        named = re.search(r"\]: *<?(attachment:|data:image/)", typed)
+        return bool(named) and reference(state, line, last, silent)
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.disable(["link", "autolink", "html_block"])
-    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
-    parser.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {}))
+    parser.block.ruler.at("reference", picture_reference)
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `_cleaned` decides
     parser.add_render_rule("html_inline", typed_html)
-    parser.add_render_rule("image", image)
     return parser

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from labkit.grading.feedback.display import Box, notice_box
+from labkit.grading.feedback.rendering import not_shown
 from labkit.grading.lab.labs import Lab, LabError
 from labkit.grading.lab.notebooks import Notebook, read_notebook, recorded_variant
 from labkit.grading.lab.variants import Variant
@@ -41,7 +42,7 @@ def _holds(path: Path, variant: Variant) -> bool:
 
 
 def left_to_do(report: Report, notebook: Notebook, lab: Lab, variant: Variant) -> list[str]:
-    """List what the score does not show: errors, and experiments and answers that are empty."""
+    """List what the score does not show: errors, what is empty, and what a marker cannot see."""
     lines = [str(error) for error in report.errors[:_MAX_ERRORS]]
     if len(report.errors) > _MAX_ERRORS:
         lines.append(f"{len(report.errors) - _MAX_ERRORS} more cells have errors.")
@@ -49,6 +50,10 @@ def left_to_do(report: Report, notebook: Notebook, lab: Lab, variant: Variant) -
         lines.append(f"Experiments still empty: {'; '.join(empty)}.")
     if empty := [answer.title for answer in report.answers if not answer.text]:
         lines.append(f"Written answers still empty: {'; '.join(empty)}.")
+    for answer in report.answers:
+        lost = not_shown(answer.text, answer.attachments)
+        lost += ["its end will not be shown. Make it shorter"] * answer.cut
+        lines += [f"In your answer “{answer.title}”, {what}." for what in lost]
     return lines
 
 
