@@ -21,6 +21,11 @@ DOUBTFUL = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 # A space before three digits marks thousands. So does a comma or a point, if the other follows.
 THOUSANDS = re.compile(r"(?<=\d)(\s(?=\d{3}\b)|,(?=\d{3}(,\d{3})*\.)|\.(?=\d{3}(\.\d{3})*,))")
 SUMS = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
+COMMENT = re.compile(r"(?m)^[ \t]*(#+( |$)|```).*")  # the space tells it from a town's #7 or #N/A
+GLOBE = re.compile(r"\b(lat|lon|lng|latitudes?|longitudes?)\b|широт|довгот|долгот", re.I)
+# What would change a coordinate's meaning, in its heading or in a column beside it.
+SIDES = re.compile(r"[°\W]*([nsew]|north|south|east|west|пн|пд|сх|зх)\W*", re.I)
+NOT_DEGREES = re.compile(r"\b(s|w|south|west|rad(ians)?|min(utes)?|sec(onds)?|dms)\b", re.I)
 HOW = "Head the columns x and y, or latitude and longitude."
 
 
@@ -33,18 +38,22 @@ class Row(NamedTuple):
 
 def parse(text: str) -> Towns:
     """The towns in a table. Titles above it, empty rows and `# comments` are passed over."""
-    text = re.sub(r"(?m)^# +(?=\w+ \w+$)", "#", text)  # NumPy's heading "# x y" is two cells
-    separator = separator_of(re.sub(r"(?m)^#.*", "", text))
-    rows = _rows(text, separator)
-    head = next((row for row in rows if _axes(row)), None)
+    separator = separator_of(COMMENT.sub("", text))
+    uncommented = _rows(re.sub(r"(?m)^# +", "", text), separator)
+    head = next(filter(None, map(_as_headings, uncommented)), None)
+    rows = _rows(COMMENT.sub("", text), separator)
     if head is None:
+        if word := GLOBE.search(text):
+            raise ValueError(
+                f"The file speaks of {word[0]!r}, but no column has that heading. {HOW}"
+            )
         rows = _without_title(rows)
-        headings = _implied_headings(rows)
+        head = Row(rows[0].line, _implied_headings(rows))
     else:
-        headings = [_plain(cell) for cell in head.cells]
         rows = [row for row in rows if row.line > head.line and row.cells != head.cells]
+    headings = [_plain(cell) for cell in head.cells]
     require_count(len(rows))
-    metric, columns = _axes(Row(head.line if head else 1, headings)) or ("", [])
+    metric, columns = _axes(head) or ("", [])
     for row in rows:
         if len(row.cells) > len(headings) or len(row.cells) <= max(columns):
             raise ValueError(
@@ -53,8 +62,10 @@ def parse(text: str) -> Towns:
             )
         if any(map(SUMS.fullmatch, row.cells)):
             raise ValueError(f"Line {row.line} looks like a total, not a town. Delete it.")
+    if metric == "earth":
+        _require_signed_degrees(head, rows, columns)
     cells = [(row.line, row.cells[column]) for row in rows for column in columns]
-    points = np.reshape(_numbers(cells, separator), (-1, 2))
+    points = np.reshape(_numbers(cells, separator, metric), (-1, 2))
     return Towns(points, metric, names=_names(rows, headings, columns))
 
 
@@ -70,8 +81,13 @@ def _rows(text: str, separator: str | None) -> list[Row]:
             rows += [Row(reader.line_num, cells)] * bool(cells)
     except csv.Error as error:
         raise ValueError(f"Line {reader.line_num} is not CSV: {error}.") from None
-    # NumPy writes its headings as a comment, and a town may be called "#7".
-    return [row for row in rows if not re.match(r"#(?!\d)|```", row.cells[0]) or _axes(row)]
+    return rows
+
+
+def _as_headings(row: Row) -> Row | None:
+    """The row, if it heads the columns. NumPy writes `# x y`, whatever separates the numbers."""
+    head = Row(row.line, re.split(r"[\s,;]+", row.cells[0]) if len(row.cells) == 1 else row.cells)
+    return head if _axes(head) else None
 
 
 def _plain(heading: str) -> str:
@@ -91,6 +107,19 @@ def _axes(row: Row) -> tuple[str, list[int]] | None:
     return next(iter(usable), None)
 
 
+def _require_signed_degrees(head: Row, rows: list[Row], columns: list[int]) -> None:
+    """A hemisphere, or minutes, kept apart from the number would put the town somewhere else."""
+    for column, heading in enumerate(head.cells):
+        cells = [cell for row in rows for cell in row.cells[column : column + 1] if cell]
+        are_sides = cells and _plain(heading) not in NAMES and all(map(SIDES.fullmatch, cells))
+        beside = {column, column - 1, column - 2} & set(columns)
+        if are_sides or (beside and NOT_DEGREES.search(heading)):
+            raise ValueError(
+                f"The column {heading!r} changes what the numbers mean. Give each place as two "
+                "numbers in decimal degrees, with a minus sign for south and for west."
+            )
+
+
 def _is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(THOUSANDS.sub("", cell)))
 
@@ -107,6 +136,8 @@ def _without_title(rows: list[Row]) -> list[Row]:
 def _implied_headings(rows: list[Row]) -> list[str]:
     """With no headings, a line is x and y, perhaps after a name or the town's number."""
     line, cells = rows[0]
+    if cells[-2:] == ["0", "1"] and _plain("".join(cells[:-2])) in ("", *NAMES):
+        raise ValueError(f"Line {line} may be a town, or the headings 0 and 1 of pandas. {HOW}")
     if len(cells) >= 2 and all(map(_is_number, cells[-2:])):
         firsts = [row.cells[0] for row in rows]
         counts = any(firsts == [str(n + start) for n in range(len(rows))] for start in (0, 1))
@@ -118,7 +149,7 @@ def _implied_headings(rows: list[Row]) -> list[str]:
     raise ValueError(f"It is not clear which columns of line {line} are the place: {shown}. {HOW}")
 
 
-def _numbers(cells: list[tuple[int, str]], separator: str | None) -> list[float]:
+def _numbers(cells: list[tuple[int, str]], separator: str | None, metric: str) -> list[float]:
     """The cells as numbers. A comma may be the decimal mark, if the file leaves no doubt."""
     for line, cell in cells:
         if not _is_number(cell):
@@ -126,13 +157,16 @@ def _numbers(cells: list[tuple[int, str]], separator: str | None) -> list[float]
     grouping = {mark[0] for _, cell in cells if (mark := THOUSANDS.search(cell))} & {",", "."}
     cells = [(line, _ungrouped(cell, grouping)) for line, cell in cells]
     commas, points = ([pair for pair in cells if mark in pair[1]] for mark in ",.")
-    # Where semicolons separate, a point among whole numbers may well mark the thousands.
-    marked = commas or (points if separator == ";" and len(points) < len(cells) else [])
-    if (commas and points) or (marked and all(DOUBTFUL.fullmatch(cell) for _, cell in marked)):
+    # A spreadsheet may mark thousands with a point. So may a person, among whole numbers.
+    may_group = separator in (";", "\t") or (separator != "," and len(points) < len(cells))
+    marked = commas or (points if may_group else [])
+    doubtful = metric != "earth" and all(DOUBTFUL.fullmatch(cell) for _, cell in marked)
+    if (commas and points) or (marked and doubtful):
         line, cell = marked[0]
         raise ValueError(
             f"Line {line} has {cell}, and it is not clear if its mark is for decimals or for "
-            "thousands. Save the file with one decimal mark, and no marks for thousands."
+            "thousands. Save the file with one decimal mark, and no marks for thousands. "
+            f"If it is a decimal mark, write {cell}0."
         )
     return [float(cell.replace("−", "-").replace(",", ".")) for _, cell in cells]
 

@@ -92,6 +92,22 @@ def test_csv_as_it_is_saved(read, text):
     assert towns.names == ["A", "B"] or "A" not in text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lat;lon\n50,450;30,523\n",
+        "lat\tlon\n50.450\t30.523\n",
+        "# lat lon\n50.45,30.523\n",
+        "# lon,lat\n30.523 50.45\n",
+        "name,Latitude (°N),Longitude (°E)\n#N/A,50.45,30.523\n",
+        "#,lat,lon\n1,50.45,30.523\n",
+    ],
+)
+def test_degrees_as_they_are_saved(read, text):
+    towns = read(text)
+    assert (towns.points.tolist(), towns.metric) == ([[50.45, 30.523]], "earth")
+
+
 @pytest.mark.parametrize("line", ["1,250.5;4,000", "1.250,5;4.000", "1 250,5;4 000"])
 def test_marks_for_thousands(read, line):
     towns = read(f"name;x;y\n№ 1;{line}")
@@ -122,6 +138,16 @@ def test_marks_for_thousands(read, line):
         ("x,y,z\n1,2,3\n", "more than two columns"),
         ('x,y\n"1,234",5\n', "decimals or for thousands"),
         ("x;y\n1.234;5\n", "decimals or for thousands"),
+        ("1.250\t980\n3\t4\n", "decimals or for thousands"),
+        ("1.250 980\n3 4\n", "decimals or for thousands"),
+        ("x;y\n1.250;2.300\n", "decimals or for thousands"),
+        ("x,y\n1,2\n#N/A,#N/A\n", "Line 3 has '#N/A'"),
+        ("Latitude,N/S,Longitude,E/W\n40.4,N,3.7,W\n", "'N/S' changes what"),
+        ("lat,,lon,,name\n40.4,North,3.7,West,A\n", "minus sign for south"),
+        ("Latitude,Longitude (°W)\n40.4,3.7\n", "minus sign for south"),
+        ("lat,min,lon,min\n40,25,3,42\n", "'min' changes what"),
+        ("Latitudes and longitudes\n40.4,3.7\n", "speaks of 'Latitudes'"),
+        ("0,1\n5.5,3.5\n", "headings 0 and 1"),
         ("name,x,y\nA,1,2\nTotal,1,2\n", "Line 3 looks like a total"),
     ],
 )
