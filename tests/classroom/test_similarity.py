@@ -2,7 +2,9 @@
 
 import csv
 import random
+import re
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -124,7 +126,7 @@ def test_the_reference_solution():
         assert "reference solution was not compared" in find_copies(works, missing).summary
 
 
-@pytest.mark.parametrize("trace", ["id", "name", "equation", "metadata", "opening", "output"])
+@pytest.mark.parametrize("trace", ["equation", "metadata", "opening", "output"])
 def test_something_of_another_student(trace):
     owner, _, taker = works = issued(3)
     owner.notebook = None
@@ -136,9 +138,58 @@ def test_something_of_another_student(trace):
         printed = "coefficients: {coefficients} target: {target}".format(**owner.variant)
         taker.notebook["cells"][1]["outputs"] = [{"output_type": "stream", "text": [printed]}]
     else:
-        text = {"id": owner.id.upper(), "name": owner.name} | owner.variant
-        add(taker, f"My work ({text[trace]}).")
+        add(taker, f"My work ({owner.variant[trace]}).")
     assert pairs(find_copies(works)) == [(owner.id, taker.id, "strong")]
+
+
+@pytest.mark.parametrize("mention", ["Student 001", "S2027001"])
+def test_naming_a_classmate_only_adds_to_a_lead(mention):
+    works = issued(3)
+    add(works[2], f"I discussed this with {mention}.")
+    assert pairs(find_copies(works)) == []
+    for work in works[0], works[2]:
+        work.notebook["cells"] += notebook(HONEST[0])["cells"]
+    assert "mentions" in find_copies(works).pairs[0].findings[0].text
+
+
+@pytest.mark.parametrize("name", ["rucksack", "tours"])
+def test_a_whole_class_built_on_the_reference_solution(name, tmp_path):
+    lab = load_lab(name)
+    works = issued(10, lab)
+    for n, work in enumerate(works):
+        solved = reference_copy(lab, lab.variant(student=work.id))["cells"]
+        code = [("code", cell["source"]) for cell in solved if cell["source"].startswith("def ")]
+        work.notebook = notebook(code + [cell for cell in HONEST[n] if cell[0] != "code"])
+    copies = report_copies(tmp_path, "Lab", works, reference_copy(lab, lab.variant(1)))
+    assert {(work.id, REFERENCE, "strong") for work in works} <= set(pairs(copies))
+    marked = " ".join(re.findall("<mark>(.*?)</mark>", written(tmp_path)[1], re.S))
+    assert "return" in marked and "def " not in marked and "Return" not in marked
+
+
+def test_honest_solutions_are_not_like_the_reference():
+    assert pairs(find_copies(as_class(HONEST), reference_copy(LAB, LAB.variant(1)))) == []
+
+
+def test_a_handed_out_line_inside_a_shared_statement_is_not_marked(tmp_path):
+    works = as_class([HONEST[0], HONEST[0]])
+    given = "# Write your loop below this line."
+    for work in works:
+        work.handout = notebook([("code", given)])
+        for cell in work.notebook["cells"]:
+            cell["source"] = cell["source"].replace(":\n", f":\n{given}\n")
+    report_copies(tmp_path, "Lab", works, None)
+    page = written(tmp_path)[1]
+    assert given in page and given not in " ".join(re.findall("<mark>(.*?)</mark>", page, re.S))
+
+
+def test_earlier_classes_are_sources_and_are_not_compared_among_themselves():
+    now = as_class([disguised(HONEST[0]), HONEST[1], HONEST[6]])
+    before = as_class([HONEST[0], HONEST[1], HONEST[5], HONEST[5]])
+    now[1].name = before[1].name = "Student 002"  # who takes the course again
+    now[0].name = "Student 001"
+    before = [replace(w, id=f"2026/{w.id}", aliases=[w.id], earlier=True) for w in before]
+    copies = find_copies([*now, *before])
+    assert pairs(copies) == [("001", "2026/001", "strong")] and copies.compared == 3
 
 
 def test_one_number_or_a_short_id_may_be_chance():

@@ -60,8 +60,17 @@ class Evidence:
         """Give the evidence that `other` has one of the passages of `owner`."""
         return self._score(owner, passage.kind, list(passage.traits))[other]
 
+    def code_held(self, owner: int) -> np.ndarray:
+        """Count how much of the code of `owner` each notebook has, however many others have it."""
+        code = [passage for passage in self.notebooks[owner] if passage.kind == "code"]
+        held = [self._whole(owner, "code", dict.fromkeys(passage.traits, 1)) for passage in code]
+        return sum(held, np.zeros(len(self.notebooks)))
+
     def _score(self, owner: int, kind: Kind, traits: list[int]) -> np.ndarray:
-        shared = self._add_up(owner, {t: weight for t in traits if (weight := self.weight(t))})
+        return self._whole(owner, kind, {t: weight for t in traits if (weight := self.weight(t))})
+
+    def _whole(self, owner: int, kind: Kind, weights: dict[int, float]) -> np.ndarray:
+        shared = self._add_up(owner, weights)
         return shared * (shared / (shared[owner] or 1)) ** WHOLENESS[kind]
 
     def _add_up(self, owner: int, weights: dict[int, float]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +21,8 @@ WEAK, STRONG = 70, 120
 IDENTICAL = 0.9
 #: and have this many traits: about seven lines of code. Less can be the same by chance.
 ENOUGH_TRAITS = 40
+#: The shares of the reference solution's code from which a notebook is a lead.
+SOME_OF_REFERENCE, MOST_OF_REFERENCE = 0.45, 0.65
 #: A larger group lists only enough of its pairs to connect it.
 SMALL_GROUP = 6
 
@@ -69,9 +71,9 @@ class Lead:
 
     @property
     def identical(self) -> int:
-        """How many of them handed in nearly the same notebook as another of them."""
+        """How many of this class handed in nearly the same notebook as another of the group."""
         twins = [pair for pair in self.pairs if pair.identical and pair.b.id != REFERENCE]
-        return len({work.id for pair in twins for work in (pair.a, pair.b)})
+        return len({work.id for pair in twins for work in (pair.a, pair.b) if not work.earlier})
 
     @property
     def matches_reference(self) -> bool:
@@ -106,7 +108,8 @@ class Copies:
             sentences.insert(1, f"The largest group has {len(largest.students)} students.")
         if twins := [lead.identical for lead in self.leads if lead.identical]:
             groups = "one group" if len(twins) == 1 else f"{len(twins)} groups"
-            alarm = f"{sum(twins)} of {self.compared} notebooks are nearly identical, in {groups}."
+            verb = "is nearly identical to another" if sum(twins) == 1 else "are nearly identical"
+            alarm = f"{sum(twins)} of {self.compared} notebooks {verb}, in {groups}."
             sentences.insert(0, alarm)
         return " ".join(sentences)
 
@@ -117,17 +120,23 @@ def find_copies(
     """Compare a class, one `Work` to an ID. `findings` come from elsewhere, such as the checks."""
     works = sorted(works, key=lambda work: work.id)
     reader = Reader(work.handout for work in works)
-    everyone = [*works, Work(REFERENCE, "", reference, {})]
+    everyone = [*works, Work(REFERENCE, "", reference, {}, earlier=True)]
     read = [reader.read(work.notebook or {"cells": []}) for work in everyone]
     evidence = Evidence([passages for passages, _ in read])
 
     notes = []
-    if len(evidence.traits[-1]) < ENOUGH_TRAITS or not evidence.scores["code"][-1, -1]:
+    of_reference = evidence.code_held(len(works))
+    if of_reference[-1] < ENOUGH_TRAITS:
         notes.append("The reference solution was not compared: this copy of the lab has none.")
+    else:
+        findings = [*findings, *_built_on_reference(works, of_reference[:-1] / of_reference[-1])]
+    if earlier := sum(work.earlier and work.notebook is not None for work in works):
+        notes.append(f"Notebooks of earlier classes that were compared: {earlier}.")
     if cut := [work.id for work, (_, too_long) in zip(everyone, read, strict=True) if too_long]:
         notes.append(f"Only {MAX_CHARACTERS:,} characters were compared for {', '.join(cut)}.")
     positions = {work.id: position for position, work in enumerate(everyone)}
-    copies = Copies(evidence, positions, sum(work.notebook is not None for work in works), notes)
+    compared = sum(not work.earlier and work.notebook is not None for work in works)
+    copies = Copies(evidence, positions, compared, notes)
 
     totals = total_scores(evidence)
     found: dict[tuple[int, int], list[Finding]] = defaultdict(list)
@@ -144,6 +153,8 @@ def find_copies(
 
     pairs = []
     for a, b in np.argwhere(np.triu(linked, 1)).tolist():
+        if not _worth_comparing(everyone[a], everyone[b]):
+            continue
         both_ways = (
             [scores[way] for scores in evidence.scores.values()] for way in ((a, b), (b, a))
         )
@@ -155,6 +166,23 @@ def find_copies(
     pairs.sort(key=lambda pair: (not pair.identical, not pair.traced, -pair.score))
     _group(copies, pairs)
     return copies
+
+
+def _built_on_reference(works: Sequence[Work], shares: np.ndarray) -> Iterator[Finding]:
+    """Rarity is no guide here: a solution that has leaked may be in every notebook."""
+    for work, share in zip(works, shares, strict=True):
+        if share >= SOME_OF_REFERENCE:
+            text = f"The work of {work.id} has {share:.0%} of the reference solution's code."
+            yield Finding(
+                work.id, REFERENCE, text, "strong" if share >= MOST_OF_REFERENCE else "weak"
+            )
+
+
+def _worth_comparing(a: Work, b: Work) -> bool:
+    """Earlier work is not compared with earlier work, nor with its own author's."""
+    if a.earlier == b.earlier:
+        return not a.earlier
+    return not a.is_same_person(b)
 
 
 def total_scores(evidence: Evidence) -> np.ndarray:

@@ -56,14 +56,14 @@ def find_owners(works: Sequence[Work], score: Callable[[str, str], float]) -> It
 
     Several students may share a variant. It is then a weak lead to the one with the best `score`.
     """
-    words = Signs(lambda text: tuple(map(fold, WORD.findall(text))))
+    people, words = Signs(_words), Signs(_words)
     numbers = Signs(lambda text: tuple(NUMBER.findall(text)))
     issued = defaultdict(list)
     for work in works:
         for claim in _claims(work.handout):
             issued[claim].append(work.id)
         for text in filter(_identifies, _names(work)):
-            words.add(text, work.id)
+            people.add(text, work.id)
         for text in _values(work):
             if text.isalnum() and not text.isdigit():
                 if len(text) >= 8:
@@ -72,7 +72,7 @@ def find_owners(works: Sequence[Work], score: Callable[[str, str], float]) -> It
                 numbers.add(text, work.id)
 
     for work in works:
-        if work.notebook is None:
+        if work.notebook is None or work.earlier:
             continue
         texts = _texts(work.notebook)
         own = [*_texts(work.handout), *_names(work), *_values(work)]
@@ -82,6 +82,8 @@ def find_owners(works: Sequence[Work], score: Callable[[str, str], float]) -> It
                 holders[f"is labelled “{claim}”, like the notebook issued to", True].update(
                     issued[claim]
                 )
+        for owner, signs in people.foreign(texts, own).items():  # Honest students name a helper.
+            holders[f"mentions “{max(signs, key=len)}”, who is", False].add(owner)
         for owner, signs in words.foreign(texts, own).items():
             holders[f"has “{max(signs, key=len)}”, which belongs to", True].add(owner)
         for owner, signs in numbers.foreign(texts, own).items():
@@ -96,6 +98,10 @@ def find_owners(works: Sequence[Work], score: Callable[[str, str], float]) -> It
             yield Finding(
                 work.id, owner, f"The work of {work.id} {what} {owner}{others}.", strength
             )
+
+
+def _words(text: str) -> Tokens:
+    return tuple(map(fold, WORD.findall(text)))
 
 
 def _claims(notebook: Notebook) -> set[str]:

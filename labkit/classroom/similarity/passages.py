@@ -33,11 +33,13 @@ class Passage:
 
     A piece of code makes two passages: "code" for its structure, and "wording" for its names,
     comments, strings and idle lines. Changing those then takes nothing from a match in structure.
+    `own` is the cell's `source` with spaces in place of the lines that were handed out.
     """
 
     kind: Kind
     cell: int
     source: str
+    own: str
     span: Span
     traits: dict[int, list[Span]]
 
@@ -98,7 +100,7 @@ class Reader:
                 if trait not in self._given_traits:
                     traits.setdefault(trait, []).append(place)
             if traits:
-                passages.append(Passage(passage_kind, number, source, span, traits))
+                passages.append(Passage(passage_kind, number, source, own, span, traits))
         return passages
 
 

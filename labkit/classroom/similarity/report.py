@@ -11,7 +11,7 @@ from labkit._csv import as_text
 from labkit._files import write_text
 from labkit.classroom.sheets import write_sheet
 from labkit.classroom.similarity.evidence import Evidence
-from labkit.classroom.similarity.leads import STRONG, WEAK, Copies, Pair, find_copies
+from labkit.classroom.similarity.leads import REFERENCE, STRONG, WEAK, Copies, Pair, find_copies
 from labkit.classroom.similarity.passages import Passage
 from labkit.classroom.similarity.work import Finding, Work
 from labkit.grading.lab.notebooks import Notebook
@@ -75,11 +75,12 @@ def side_by_side(copies: Copies, pair: Pair) -> list[tuple[Excerpt, Excerpt]]:
     evidence = copies.evidence
     a, b = copies.positions[pair.a.id], copies.positions[pair.b.id]
     mine, theirs = _pieces(evidence, a), _pieces(evidence, b)
-    # What makes notebooks identical need not be rare.
+    # What makes notebooks identical, or comes from the reference solution, need not be rare.
+    in_full = pair.identical or pair.b.id == REFERENCE
     shared = {
         trait
         for trait in evidence.traits[a] & evidence.traits[b]
-        if pair.identical or evidence.weight(trait)
+        if in_full or evidence.weight(trait)
     }
     home = {t: n for n, piece in enumerate(theirs) for passage in piece for t in passage.traits}
     matches = []
@@ -98,7 +99,7 @@ def side_by_side(copies: Copies, pair: Pair) -> list[tuple[Excerpt, Excerpt]]:
     return [
         (_excerpt(piece, partner, shared), _excerpt(partner, piece, shared))
         for score, piece, partner in matches[:MAX_PASSAGES]
-        if score >= 2 or pair.identical
+        if score >= 2 or in_full
     ]
 
 
@@ -115,6 +116,11 @@ def _excerpt(piece: list[Passage], partner: list[Passage], shared: set[int]) -> 
     for passage in piece:
         for left, right in _marks(passage, wanted, partner):
             marked[left:right] = b"\1" * (right - left)
+    at = 0
+    for line in piece[0].own.split("\n"):  # A statement or a phrase can span a handed-out line.
+        if line.isspace():
+            marked[at : at + len(line)] = bytes(len(line))
+        at += len(line) + 1
     if end - start > MAX_EXCERPT:
         start = max(start, marked.find(1, start) - 200)
     text = source[start:end][:MAX_EXCERPT].rstrip()

@@ -11,7 +11,10 @@ Strength = Literal["strong", "weak", "chance"]
 
 @dataclass
 class Work:
-    """One student. Without a `notebook`, their ID and numbers can still turn up in another's."""
+    """One student. Without a `notebook`, their ID and numbers can still turn up in another's.
+
+    Work of an `earlier` class is only a possible source: this class alone is compared with it.
+    """
 
     id: str
     name: str
@@ -19,6 +22,12 @@ class Work:
     handout: Notebook
     variant: dict[str, Any] = field(default_factory=dict)
     aliases: Sequence[str] = ()
+    earlier: bool = False
+
+    def is_same_person(self, other: "Work") -> bool:
+        """Whether both are one student's, as at a resit. IDs alone can recur from year to year."""
+        ids = {self.id, *self.aliases} & {other.id, *other.aliases}
+        return bool(ids) and (self.name == other.name or any("@" in each for each in ids))
 
 
 @dataclass(frozen=True)
