@@ -75,11 +75,17 @@ class Part:
     @property
     def key(self) -> str:
         """The right answer, as plain text."""
+        return self.written(self.answer)
+
+    def written(self, answer: Any) -> str:
+        """Write an answer as plain text, rounded as was asked."""
+        items = self.flat(answer)
         if self.signs:
-            return "".join(self.items)
+            return "".join(items)
         if self.places is None:
-            return ", ".join(number(item, 6) for item in self.items)
-        return ", ".join(f"{item + 0.0:.{self.places}f}" for item in self.items).replace("-", "−")
+            return ", ".join(number(item, 6) for item in items)
+        rounded = (round(item, self.places) + 0.0 for item in items)
+        return ", ".join(f"{item:.{self.places}f}" for item in rounded).replace("-", "−")
 
     def flat(self, answer: Any) -> list[Any]:
         """Turn any form of an answer into one flat list."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.variants import Draws
 from labkit.questions.problems import Part, Problem
 from labkit.questions.writing import LETTERS
@@ -11,7 +12,7 @@ Make = Callable[[Draws], Problem]
 MOST_DRAWS = 5000
 
 
-class QuestionError(ValueError):
+class QuestionError(LabError):
     """A request that the bank cannot meet; the message is ready to show."""
 
 

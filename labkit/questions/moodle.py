@@ -1,0 +1,135 @@
+"""Questions as Moodle XML: a category for each question, and a Cloze question for each variant."""
+
+import functools
+import hashlib
+import html
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from labkit.questions.pages import in_base64
+from labkit.questions.problems import Part, Problem
+from labkit.questions.question import Question
+from labkit.questions.writing import LETTERS
+
+_HOW_TO_TYPE = (
+    "<p><small>Type one number in each box, not a fraction. Use the minus sign of the keyboard. "
+    "Use the decimal sign of your Moodle's language: in English, 0.5.</small></p>"
+)
+#: Moodle decodes entities once it has cut a Cloze field up, so these signs are safe in that form.
+_CLOZE_SIGNS = str.maketrans({"~": "&#126;", "}": "&#125;", "#": "&#35;", "\\": "&#92;"})
+
+
+def as_xml(title: str, papers: Sequence[Sequence[tuple[Question, Problem]]]) -> str:
+    """Write the file. A problem that two papers share is written once."""
+    quiz = Element("quiz")
+    top = "".join(filter(str.isprintable, title)).replace("/", "∕").strip()[:200] or "Exam"
+    for place, variants in enumerate(zip(*papers, strict=True), 1):
+        question = variants[0][0]
+        category = SubElement(quiz, "question", type="category")
+        _text(category, "category", f"top/{top}/{place:02} {question.title}")
+        seen = set()
+        for number, (_, problem) in enumerate(variants, 1):
+            if (problem.statement, problem.picture) not in seen:
+                seen.add((problem.statement, problem.picture))
+                _add(quiz, f"{question.title}, variant {number}", question.lesson, problem)
+    indent(quiz)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(quiz, "unicode") + "\n"
+
+
+def _add(quiz: Element, name: str, lesson: int, problem: Problem) -> None:
+    question = SubElement(quiz, "question", type="cloze")
+    _text(question, "name", name)
+    text = _text(question, "questiontext", _question_text(problem), format="html")
+    if problem.picture:
+        file = SubElement(text, "file", name=_file_name(problem), path="/", encoding="base64")
+        file.text = in_base64(problem.picture.svg)
+    _text(question, "generalfeedback", _block(problem.solution), format="html")
+    _text(SubElement(question, "tags"), "tag", f"lesson-{lesson}")
+
+
+def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    SubElement(element, "text").text = text
+    return element
+
+
+def _file_name(problem: Problem) -> str:
+    return hashlib.sha256(str(problem.picture).encode()).hexdigest()[:8] + ".svg"
+
+
+def _question_text(problem: Problem) -> str:
+    pieces = [_block(problem.text)]
+    if problem.picture:
+        alt = html.escape(problem.picture.alt)
+        pieces.append(f'<p><img src="@@PLUGINFILE@@/{_file_name(problem)}" alt="{alt}"></p>')
+    # The parts count equally, as on paper, and Moodle's weights must be whole numbers.
+    weight = math.lcm(*(1 if part.signs else len(part.items) for part in problem.parts))
+    for label, part in zip(problem.labels, problem.parts, strict=True):
+        pieces += [_block(label + part.prompt), f"<p>{_fields(part, weight)}</p>"]
+    if not all(part.signs for part in problem.parts):
+        pieces.append(_HOW_TO_TYPE)
+    return "\n".join(pieces)
+
+
+def _fields(part: Part, weight: int) -> str:
+    if part.options:
+        pairs = zip(LETTERS, part.options, strict=False)
+        options = [_answer(part, letter, _cloze(f"{letter}. {text}")) for letter, text in pairs]
+        return _field(weight, "MULTICHOICE_V", options)
+    if part.signs:
+        return _signs_field(part, weight)
+    if len(part.items) > 1:
+        fields = [[f"={_within(part, item)}"] for item in part.items]
+        return " ".join(_field(weight // len(fields), "NUMERICAL", each) for each in fields)
+    values = [part.answer, *(known.answer for known in part.mistakes if part.cause(known.answer))]
+    answers = [_answer(part, value, _within(part, *part.flat(value))) for value in values]
+    return _field(weight, "NUMERICAL", answers)
+
+
+def _signs_field(part: Part, weight: int) -> str:
+    """A short answer ignores case, but not spaces, and takes a bare star for any text."""
+    values = [part.answer, *(known.answer for known in part.mistakes if part.cause(known.answer))]
+    answers = [
+        _answer(part, value, "".join(part.flat(value)).replace("*", r"\*")) for value in values
+    ]
+    return _field(weight, "SHORTANSWER", answers) + " <small>(with no spaces)</small>"
+
+
+def _field(weight: int, kind: str, answers: Sequence[str]) -> str:
+    return f"{{{weight}:{kind}:{'~'.join(dict.fromkeys(answers))}}}"
+
+
+def _answer(part: Part, value: Any, written: str) -> str:
+    if part.is_right(value):
+        return f"={written}"
+    return f"%0%{written}#{_cloze(part.cause(value))}"
+
+
+def _within(part: Part, value: float) -> str:
+    return f"{value}:0" if isinstance(value, int) else f"{value:.8f}:{part.tolerance:.8f}"
+
+
+def _cloze(text: str) -> str:
+    return html.escape(_markdown().renderInline(text), quote=False).translate(_CLOZE_SIGNS)
+
+
+@functools.lru_cache(maxsize=1024)
+def _block(text: str) -> str:
+    return _markdown().render(text).replace("<table>", '<table class="table table-sm w-auto">')
+
+
+@functools.cache
+def _markdown() -> MarkdownIt:
+    """Moodle draws the formulas itself, and wants them in brackets."""
+
+    def formula(latex: str, options: Mapping[str, Any]) -> str:
+        start, end = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
+        return f"{start}{html.escape(latex)}{end}"
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return parser.use(dollarmath_plugin, renderer=formula)
