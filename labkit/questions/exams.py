@@ -68,7 +68,9 @@ class Exam:
         for path, text in files.items():
             # The papers there may be printed already, and their keys would be lost.
             if path.exists() and path.read_bytes() != text.encode("utf-8", "replace"):
-                raise QuestionError(f"{path} is of another exam. Choose a new folder, or delete it.")
+                raise QuestionError(
+                    f"{path} is of another exam. Choose a new folder, or delete it."
+                )
         for path, text in files.items():
             _files.write_text(path, text)
 

@@ -4,18 +4,19 @@ import functools
 import hashlib
 import html
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from labkit.questions.pages import in_base64
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Question
 from labkit.questions.writing import LETTERS
 
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _HOW_TO_TYPE = (
     "<p><small>Type one number in each box, not a fraction. Use the minus sign of the keyboard. "
     "Use the decimal sign of your Moodle's language: in English, 0.5.</small></p>"
@@ -115,21 +116,18 @@ def _within(part: Part, value: float) -> str:
 
 
 def _cloze(text: str) -> str:
-    return html.escape(_markdown().renderInline(text), quote=False).translate(_CLOZE_SIGNS)
+    inline = _MARKDOWN.renderInline(_bracketed(text))
+    return html.escape(inline, quote=False).translate(_CLOZE_SIGNS)
 
 
 @functools.lru_cache(maxsize=1024)
 def _block(text: str) -> str:
-    return _markdown().render(text).replace("<table>", '<table class="table table-sm w-auto">')
+    page = _MARKDOWN.render(_bracketed(text))
+    return page.replace("<table>", '<table class="table table-sm w-auto">')
 
 
-@functools.cache
-def _markdown() -> MarkdownIt:
-    """Moodle draws the formulas itself, and wants them in brackets."""
-
-    def formula(latex: str, options: Mapping[str, Any]) -> str:
-        start, end = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
-        return f"{start}{html.escape(latex)}{end}"
-
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.use(dollarmath_plugin, renderer=formula)
+def _bracketed(text: str) -> str:
+    """Moodle draws the formulas itself. Put them in its brackets, out of Markdown's reach."""
+    return re.sub(
+        r"\$(.+?)\$", lambda tex: re.sub(r"([^a-zA-Z\d ])", r"\\\1", rf"\({tex[1]}\)"), text
+    )
