@@ -19,11 +19,16 @@ from labkit.explorers.controls import (
     steps,
 )
 from labkit.explorers.explorer import Explorer
+from labkit.explorers.film import Film, Marks, Scene
+from labkit.explorers.pointing import sketch, spot
 from labkit.explorers.refinement import refining
 
 __all__ = [
     "Control",
     "Explorer",
+    "Film",
+    "Marks",
+    "Scene",
     "cells",
     "checkbox",
     "dropdown",
@@ -31,7 +36,9 @@ __all__ = [
     "play",
     "refining",
     "route",
+    "sketch",
     "slider",
+    "spot",
     "steps",
 ]
 __getattr__ = partial(lessons.module, "explorers")

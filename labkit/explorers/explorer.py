@@ -53,6 +53,8 @@ class Explorer:
     'It ends at 64.'
     """
 
+    view = View
+
     def __init__(
         self, draw: Callable[..., Any], panels: Any = None, *, alt: str, **controls: Control
     ) -> None:
@@ -76,7 +78,7 @@ class Explorer:
         ]
         plan = {"controls": layouts, "alt": alt, "width": self._width, "still": self._still}
         # All in the first message: a busy browser may draw the view before it reads a second.
-        self.widget = View(plan=plan, picture=self.frame, state=self._state())
+        self.widget = self.view(plan=plan, picture=self.frame, state=self._state())
         self.widget.on_msg(self._answer)
         self._replace_earlier_runs()
 
@@ -148,7 +150,7 @@ class Explorer:
         try:
             with drafts:
                 self._frames.wipe()
-                caption = self.draw(self.panels, **self.settings)
+                drawn = self.draw(self.panels, **self.settings)
             self._frames.render()
             # At this quality a JPEG looks like the PNG, and takes a quarter of the time to make.
             self.frame = self._frames.encode("jpeg", quality=95, subsampling=0)
@@ -156,8 +158,11 @@ class Explorer:
             # Jupyter sends a callback's traceback to a hidden log, so tell the reader here.
             self._status, self.caption = "failed", repr(error)
             raise
-        self.caption = caption if isinstance(caption, str) else ""
+        self.caption = self._caption_of(drawn)
         self._status = "rough" if self._drafts.unfinished else "done"
+
+    def _caption_of(self, drawn: Any) -> str:
+        return drawn if isinstance(drawn, str) else ""
 
     def _state(self) -> dict[str, Any]:
         controls = {name: control.state() for name, control in self.controls.items()}

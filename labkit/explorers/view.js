@@ -195,6 +195,10 @@ function keepKeys(event) {
   if (!(event.ctrlKey || event.metaKey || runs || event.key === "Escape")) event.stopPropagation();
 }
 
+// film.js adds to these two. An addition gets (model, root), and returns a function that ends it.
+const KINDS = { list, box, slider, cells, route };
+const ADDITIONS = [];
+
 function render({ model, el }) {
   const plan = model.get("plan");
   const picture = make("img", { alt: plan.alt, width: plan.width });
@@ -230,13 +234,12 @@ function render({ model, el }) {
     clearTimeout(resting);
     if (!moving || performance.now() - sentAt > PATIENCE) sendMoves();
   };
-  const ready = () => (moving ? "busy" : model.get("state").status);
+  const ready = () => (moving || root.dataset.rolling ? "busy" : model.get("state").status);
   again.onclick = () => move({});
 
-  const kinds = { list, box, slider, cells, route };
   const controls = plan.controls.map((control) => ({
     name: control.name,
-    ...kinds[control.kind](control, (to) => move({ [control.name]: to }), ready),
+    ...KINDS[control.kind](control, (to) => move({ [control.name]: to }), ready),
   }));
   const knobs = make("div", { class: "labkit-controls" }, ...controls.map((one) => one.element));
   const frame = make("div", { class: "labkit-frame" }, picture);
@@ -271,7 +274,9 @@ function render({ model, el }) {
   showPicture();
   showState();
   el.append(root);
+  const endings = ADDITIONS.map((add) => add(model, root));
   return () => {
+    for (const end of endings) end();
     clearTimeout(resting);
     URL.revokeObjectURL(picture.src);
   };

@@ -11,7 +11,7 @@ from labkit.explorers._kinds import Scale
 
 
 def explorers_respond(path, _names):
-    shown = [thing for thing in gc.get_objects() if type(thing) is Explorer]
+    shown = [thing for thing in gc.get_objects() if issubclass(type(thing), Explorer)]
     assert len(shown) >= len(reading.stills(path)), "a stored still has no explorer behind it"
     for explorer in shown:
         move_every_control(explorer)
