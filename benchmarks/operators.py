@@ -13,7 +13,7 @@ from timing import once
 from labkit import ga
 
 SIZES = {"small": (60, 90, 1, 150), "many runs": (70, 240, 30, 30), "large": (3600, 1200, 1, 6)}
-BASE = {"selection": ga.Tournament(), "crossover": ga.OnePoint()}
+BASE = {"selection": ga.Tournament(), "crossover": ga.OnePoint(), "elite": 0}
 
 
 def bits(length):

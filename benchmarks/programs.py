@@ -28,7 +28,7 @@ PROBLEMS = {
 
 def with_labkit(name, size, seed, runs=1):
     problem = PROBLEMS[name]
-    settings = {"population": size, "generations": GENERATIONS, "progress": False}
+    settings = {"population": size, "generations": GENERATIONS, "elite": 0, "progress": False}
     settings |= problem.task | {"target": None, "selection": ga.Tournament(TOURNAMENT)}
     results = ga.evolve_many(**settings, runs=runs, seed=seed)
     return [result.best_fitness <= problem.target for result in results]

@@ -15,6 +15,7 @@ def run(work, seed):
         "selection": ga.Tournament(2),
         "crossover": ga.OnePoint(CROSSOVER_RATE),
         "mutation": ga.Gaussian(rate, SIGMA) if work.floats else ga.BitFlip(rate),
+        "survivors": "children",
         "seed": seed,
     }
     if work.runs == 1:

@@ -40,4 +40,5 @@ def manual_settings(equation: Equation) -> dict[str, Any]:
         "selection": ga.Roulette(),
         "crossover": ga.OnePoint(rate=1),
         "mutation": ga.Reset(rate=0.1),
+        "survivors": "children",
     }

@@ -47,6 +47,7 @@ def settings(equation: Equation) -> dict[str, Any]:
         "target": 0,
         "population": 100,
         "max_evaluations": BUDGET,
+        "survivors": "children",
         "selection": ga.Tournament(3),
         "crossover": ga.OnePoint(rate=0.2),
         "mutation": [ga.Creep(rate=0.3, per="chromosome"), Trade(equation.coefficients, rate=1)],

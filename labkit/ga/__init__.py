@@ -37,7 +37,7 @@ from labkit.ga.pareto import Pareto, crowding_distance, dominates, front_numbers
 from labkit.ga.permutation import Permutation
 from labkit.ga.population import Population
 from labkit.ga.ranking import ByFitness, FeasibilityFirst, Penalty, Ranking, Scores
-from labkit.ga.real_operators import Polynomial, SimulatedBinary
+from labkit.ga.real_operators import Line, Polynomial, SimulatedBinary
 from labkit.ga.reordering import Insert, Reordering, Reversal, Rotation, Swap, reverse, rotate
 from labkit.ga.result import FrontResult, Result, Results, Status
 from labkit.ga.search import Search
@@ -85,6 +85,7 @@ __all__ = [
     "Integers",
     "Islands",
     "KPoint",
+    "Line",
     "LinearOrderCrossover",
     "LocalSearch",
     "Mixed",

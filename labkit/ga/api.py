@@ -35,8 +35,9 @@ def evolve(settings: OneRunSettings) -> Result:
         survivors: "children" replace their parents, which is the default for one objective; or
             the "best" of parents and children live on; or they are "selected" from both by
             `selection`, and then all breed. Or a `Survival`, such as `SteadyState()`.
-        elite: This many of the best always live on, in place of the worst children. By default
-            none do, except for one where there are constraints and no other rule for survival.
+        elite: This many of the best always live on, in place of the worst children. If you give
+            neither this nor `survivors`, it is a fifth of the population. So the classic GA, in
+            which no parent lives on, is `survivors="children"` or `elite=0`.
         ranking: A `Ranking`, which says who is better. The default suits the goal and constraints.
         local_search: A `LocalSearch`, for Lamarckian or Baldwinian evolution.
         structure: `Islands` or a `Grid`.

@@ -183,6 +183,10 @@ class InTurn(Mutation):
             children = mutation.in_run(children, rng, encoding, history)
         return children
 
+    def once(self) -> Mutation:
+        """One change is enough for a climber, so only the first mutation is made."""
+        return self.mutations[0].once() if self.mutations else self
+
 
 def flip(bits: ArrayLike, *positions: int) -> Array:
     """A copy of `bits` with the given positions, counted from 0, flipped.

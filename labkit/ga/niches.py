@@ -29,6 +29,7 @@ class Sharing(Ranking):
     radius: float
     encoding: Any = field(default=None, repr=False)  # the run fills it in
     usual_selection = StochasticUniversal()
+    usual_elite = 0  # all those on an empty peak look best at once, and would crowd it
 
     def __post_init__(self) -> None:
         positive("radius", self.radius)

@@ -8,9 +8,9 @@ from labkit.ga._engine.orders import require_orders, shared_edges
 from labkit.ga.arguments import Array, Shape, whole_number
 from labkit.ga.crossover import Crossover
 from labkit.ga.encoding import Encoding
-from labkit.ga.mutation import Mutation
+from labkit.ga.mutation import InTurn, Mutation
 from labkit.ga.order_crossover import OrderCrossover
-from labkit.ga.reordering import Reversal
+from labkit.ga.reordering import Insert, Reversal, Swap
 
 DIVERSITY_SAMPLE = 12
 
@@ -41,8 +41,8 @@ class Permutation(Encoding):
         return OrderCrossover()
 
     def default_mutation(self) -> Mutation:
-        """One child in five has a stretch reversed."""
-        return Reversal(0.2)
+        """Reversals suit a tour, insertions a schedule, and swaps a plan of who gets what."""
+        return InTurn((Reversal(0.2), Insert(0.1), Swap(0.1)))
 
     def draw(self, low: Array, high: Array, shape: Shape, rng: Generator) -> Array:
         """Random orders, all equally likely."""

@@ -46,6 +46,7 @@ class Ranking(ABC):
 
     only_order: ClassVar[bool] = False
     usual_selection: ClassVar[Any] = None  # to use in place of a tournament, unless one is given
+    usual_elite: ClassVar[float] = 0.2  # the share that lives on, unless a rule is given
 
     def ready_for(self, encoding: Encoding) -> "Ranking":
         """The ranking to use in a run with this encoding."""

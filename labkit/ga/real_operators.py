@@ -1,6 +1,7 @@
-"""Deb's operators for floats, the usual pair in NSGA-II: SBX and polynomial mutation.
+"""Operators for numbers: line crossover, and NSGA-II's SBX and polynomial mutation.
 
-Each has a *distribution index*, `eta`. The larger it is, the nearer a child stays to its parent.
+The last two have a *distribution index*, `eta`. The larger it is, the nearer a child stays to
+its parent.
 """
 
 from dataclasses import KW_ONLY, dataclass
@@ -9,13 +10,46 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
+from labkit.ga._engine.arrays import coin_tosses
 from labkit.ga._engine.draws import spread_genes
 from labkit.ga.arguments import Array, number_between, one_of, probability
 from labkit.ga.crossover import PER, Crossover
-from labkit.ga.encoding import Encoding
+from labkit.ga.encoding import LARGEST_INTEGER, Encoding
 from labkit.ga.mutation import GeneMutation
 
 LARGEST_ETA = 1e6
+
+
+@dataclass(frozen=True)
+class Line(Crossover):
+    """Line crossover: with chance `rate`, the children lie on the line through their parents.
+
+    Parents in a narrow valley lie along it, whatever its direction, and so do these children.
+    Each starts at one parent. It moves at most as far as the other parent, or away from it by at
+    most `beyond` times their distance, and stops at the bounds. Whole numbers are rounded.
+
+    The other couples toss a coin for each gene, as in `Uniform`. That joins good genes from both
+    parents, which a line cannot do, and it keeps the population from shrinking to one line.
+    """
+
+    rate: float = 0.8
+    beyond: float = 2
+    suits: ClassVar[tuple[str, ...]] = ("Reals", "Integers")
+
+    def __post_init__(self) -> None:
+        probability("rate", self.rate)
+        number_between("beyond", self.beyond, 0, 10)
+
+    def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
+        """On the line, all the genes of a child move by the same part of their distance."""
+        parents, partners = np.array([mothers, fathers]), np.array([fathers, mothers])
+        swapped = np.where(coin_tosses(mothers.shape, rng), partners, parents)
+        part = rng.uniform(-self.beyond, 1, (2, len(mothers), 1))
+        steps = part * (partners - parents)
+        if encoding.kind == "Integers":  # and so short that the sum cannot overflow
+            steps = np.rint(steps).clip(-LARGEST_INTEGER, LARGEST_INTEGER).astype(np.int64)
+        on_line = rng.random((len(mothers), 1)) < self.rate
+        return np.where(on_line, encoding.clip(parents + steps), swapped)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from labkit.ga._engine.arrays import coin_tosses
 from labkit.ga.arguments import Array, Shape, whole_number
 from labkit.ga.bits import as_bits
-from labkit.ga.crossover import Blend, Crossover, OnePoint
+from labkit.ga.crossover import Crossover, OnePoint
 from labkit.ga.encoding import LARGEST_INTEGER, LARGEST_REAL, Encoding
 from labkit.ga.mutation import BitFlip, Creep, Gaussian, Mutation
+from labkit.ga.real_operators import Line
 
 
 class Bits(Encoding):
@@ -134,8 +135,8 @@ class Integers(_Numbers):
         return super()._convert(bounds)
 
     def default_crossover(self) -> Crossover:
-        """One cut."""
-        return OnePoint()
+        """Mostly a coin for each gene, since whole numbers may be no more than labels."""
+        return Line(0.3)
 
     def default_mutation(self) -> Mutation:
         """Steps up or down, mostly small."""
@@ -155,9 +156,9 @@ class Reals(_Numbers):
     dtype = np.float64
 
     def default_crossover(self) -> Crossover:
-        """Children between and around their parents."""
-        return Blend()
+        """With few genes a line soon finds a valley. With many, it seldom points the right way."""
+        return Line(min(0.8, max(0.2, 5 / self.length)))
 
     def default_mutation(self) -> Mutation:
-        """Normal noise."""
-        return Gaussian()
+        """Normal noise. It is rare, since it undoes the fine work of the crossover."""
+        return Gaussian(min(0.05, 1 / self.length))

@@ -128,7 +128,7 @@ def train(
             f"{problem.network} needs an encoding of {count} numbers, such as "
             f"ga.FixedPoint({count}); got {encoding!r}."
         )
-    defaults: dict[str, Any] = {"target": problem.target}
+    defaults: dict[str, Any] = {"target": problem.target, "elite": 0}
     if settings.get("max_evaluations") is None:
         defaults["generations"] = 1000
     if isinstance(encoding, ga.Bits):

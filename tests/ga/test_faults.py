@@ -181,7 +181,9 @@ def test_a_fitness_function_can_count_past_a_byte(fitness, size):
 
 def test_the_best_is_not_lost_without_an_elite():
     seen = []
-    result = ga.evolve(watched(seen), ga.Bits(40), mutation=ga.BitFlip(0.5), population=6, seed=1)
+    result = ga.evolve(
+        watched(seen), ga.Bits(40), mutation=ga.BitFlip(0.5), population=6, elite=0, seed=1
+    )
     assert result.best_fitness == result.best.sum() == total(np.concatenate(seen)).max()
     assert result.best_fitness > result.fitness.max()
 

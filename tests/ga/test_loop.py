@@ -91,6 +91,7 @@ def test_evaluations_are_counted_exactly(search):
         population=20,
         target=24,
         max_evaluations=500,
+        elite=0,
         local_search=search,
         seed=1,
     )
@@ -118,6 +119,7 @@ def spread(structure, generations):
         population=36,
         initial=initial,
         structure=structure,
+        elite=0,
         generations=generations,
         **settings,
     )
@@ -136,7 +138,7 @@ def test_genes_cross_a_grid_one_cell_a_generation():
 
 def test_bursts_follow_each_runs_own_progress():
     bursts = ga.Bursts(ga.BitFlip(0), every=5, threshold=0.2, length=2)
-    settings = {"population": 8, "crossover": None, "generations": 22, "record": True}
+    settings = {"population": 8, "elite": 0, "crossover": None, "generations": 22, "record": True}
     runs = ga.evolve_many(total, ga.Bits(20), mutation=bursts, seed=1, **settings)
     schedules = np.array([bursts.active(run.history.mean) for run in runs])
     assert 0 < schedules[:, 5].sum() < len(runs)

@@ -115,7 +115,7 @@ def test_your_own_class_may_change_its_rate_as_it_goes():
     def switch_off(status):
         object.__setattr__(fading, "rate", float(status.generation < 9))
 
-    settings = {"population": 1, "crossover": None, "generations": 30, "record": True}
+    settings = {"population": 1, "elite": 0, "crossover": None, "generations": 30, "record": True}
     history = ga.evolve(ones, ga.Bits(5), mutation=fading, callback=switch_off, **settings).history
     assert np.diff(history.populations[:, 0, 0]).nonzero()[0].tolist() == list(range(9))
 

@@ -159,7 +159,9 @@ def test_your_own_operator_is_checked_and_tree_parts_refuse_other_encodings():
     size = ga.each(lambda tree: tree.size)
     with pytest.raises(ValueError, match=r"mutation must .* not one whole tree"):
         ga.evolve(size, SMALL, mutation=lambda genes, rng: genes[::-1], seed=1)
-    own = ga.evolve(size, SMALL, mutation=lambda genes, rng: "x + y", generations=1, seed=1)
+    own = ga.evolve(
+        size, SMALL, mutation=lambda genes, rng: "x + y", generations=1, elite=0, seed=1
+    )
     assert set(map(str, SMALL.decode(own.population))) == {"x + y"}
     for part in {"mutation": SubtreeMutation()}, {"ranking": programs.Parsimony(1)}:
         with pytest.raises(ValueError, match=r"programs\.Trees"):

@@ -1,5 +1,6 @@
 """From the settings of `evolve` to its parts: defaults filled in, and conflicts refused."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -68,7 +69,7 @@ def plan_for(settings: EvolutionSettings) -> Plan:
     groups = structure.groups(size)
     ranking = _ranking(settings)
     selection = _selection(settings, ranking)
-    survival = _survival(settings, selection, groups)
+    survival = _survival(settings, ranking, selection, groups)
     births = whole_number("births", survival.births(size), 1)
     if births != size and settings.structure is not None:
         raise ValueError("On islands or a grid, every place has a child in each generation.")
@@ -133,18 +134,25 @@ def _selection(settings: EvolutionSettings, ranking: Ranking) -> Selection:
     return selection
 
 
-def _usual_elite(settings: EvolutionSettings) -> int:
-    """The best often lies on a constraint's edge, where half of its children are infeasible."""
-    plain = is_auto(settings.survivors) and settings.structure is None and settings.population > 1
-    return int(plain and settings.constraints is not None)
+def _usual_survival(settings: EvolutionSettings, ranking: Ranking, group: int) -> tuple[str, int]:
+    """The rule and the elite where neither is given, for a population or island of `group`.
+
+    An elite keeps what has been found. Unlike "best", it leaves most places to the children, so
+    the population stays varied, and with a noisy fitness it does not fill up with lucky ones.
+    """
+    if settings.objectives or group == 1:
+        return "best", 0
+    return "children", math.ceil(ranking.usual_elite * group)
 
 
-def _survival(settings: EvolutionSettings, selection: Selection, groups: int) -> Survival:
+def _survival(
+    settings: EvolutionSettings, ranking: Ranking, selection: Selection, groups: int
+) -> Survival:
     rule, size = settings.survivors, settings.population
-    elite = whole_number(
-        "elite", _usual_elite(settings) if settings.elite is None else settings.elite, 0
-    )
-    if is_auto(rule):
+    elite = whole_number("elite", 0 if settings.elite is None else settings.elite, 0)
+    if is_auto(rule) and settings.elite is None:
+        rule, elite = _usual_survival(settings, ranking, size // groups)
+    elif is_auto(rule):
         rule = "best" if settings.objectives else "children"
     if isinstance(rule, str) or rule is None:
         rules = {

@@ -52,6 +52,7 @@ def watch() -> Explorer:
             selection=ga.Roulette() if selection else None,
             crossover=ga.OnePoint(1) if crossover else None,
             mutation=ga.BitFlip() if mutation else None,
+            survivors="children",
             record=True,
             progress=False,
             seed=seed,

@@ -31,6 +31,7 @@ def penalty() -> Explorer:
             constraints=lambda packings: (packings @ rucksack.WEIGHTS - rucksack.LIMIT) / 1000,
             ranking=ga.Penalty(weight),
             selection=ga.Tournament(3),
+            elite=1,
             population=50,
             generations=LAST,
             record=True,
@@ -60,7 +61,7 @@ def penalty() -> Explorer:
 def _on_the_peaks(**settings: Any) -> np.ndarray:
     """Every generation of one run."""
     job: dict[str, Any] = {"population": 50, "generations": LAST, "record": True, "seed": 1}
-    job |= {"crossover": None, "mutation": ga.Gaussian(0.5, 0.02)}
+    job |= {"elite": 0, "crossover": None, "mutation": ga.Gaussian(0.5, 0.02)}
     return ga.evolve(peaks.height, peaks.ENCODING, **job | settings).history.populations
 
 

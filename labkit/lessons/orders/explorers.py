@@ -40,7 +40,14 @@ def race() -> Explorer:
 
     @refining
     def run(seed: int) -> Generator[ga.Result, None, ga.Result]:
-        evolve = partial(ga.evolve, **ROUND.task, survivors="best", record=True, seed=seed)
+        evolve = partial(
+            ga.evolve,
+            **ROUND.task,
+            mutation=ga.Reversal(0.2),
+            survivors="best",
+            record=True,
+            seed=seed,
+        )
         yield evolve(generations=20)
         return evolve(generations=LAST_GENERATION)
 

@@ -171,7 +171,7 @@ def circuit() -> Explorer:
     def run(column: tuple[int, ...], gates: str) -> tuple[programs.Tree, ga.Result, list[str]]:
         problem = programs.Circuit(perceptron.Examples(ROWS, column, [*"abc", "y"]), gates)
         job: dict[str, Any] = {"population": 500, "generations": 40, "selection": ga.Tournament(20)}
-        result = ga.evolve(**problem.task, **job, seed=1)
+        result = ga.evolve(**problem.task, **job, survivors="children", seed=1)
         wrong = np.flatnonzero(result.best(*ROWS.T) != column)
         return problem.pruned(result.best), result, [names[row] for row in wrong]
 

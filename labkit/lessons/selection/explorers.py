@@ -135,6 +135,7 @@ def greed() -> Explorer:
             selection=ga.Tournament(size),
             crossover=ga.OnePoint(1),
             mutation=ga.BitFlip() if mutation else None,
+            survivors="children",
             progress=False,
             seed=1,
         )

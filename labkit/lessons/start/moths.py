@@ -62,6 +62,7 @@ def evolve(
         selection=ga.Tournament(3 if select else 1),
         crossover=ga.OnePoint(),
         mutation=ga.Gaussian(mutation_rate, sigma=40),
+        survivors="children",
         record=True,
         progress=False,
         seed=seed,

@@ -104,6 +104,7 @@ def gather(answer: Any) -> str:
         generations=50,
         target=problem.optimum,
         mutation=ga.BitFlip(0.003),
+        survivors="children",
         runs=10,
         progress=False,
         seed=1,
