@@ -10,6 +10,7 @@ import json
 import os
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -20,6 +21,13 @@ _CHOICE = (
     "<style>.jp-NotebookPanel .labkit-otherwise {display: none}"
     " .jp-NotebookPanel .labkit-button {display: inline-block !important}</style>"
 )
+_ON_RETURN = """<img hidden alt="" src="data:," onerror="
+const button = this.previousSibling;
+let away = false;
+new ResizeObserver(() => {
+  if (away && button.offsetParent) button.click();
+  away = button.isConnected && !button.offsetParent;
+}).observe(button)">"""
 _COMMANDS = """
 const notebook = this.closest('.jp-Notebook');
 const pause = (time = 15) => new Promise((go) => setTimeout(go, time));
@@ -99,6 +107,17 @@ def running_cell() -> tuple[str, str] | None:
     return (cell, request["header"]["msg_id"]) if cell else None
 
 
+def after_this_cell(action: Callable[[], None]) -> None:
+    """Do something once, when the running cell or widget has ended and shown its result."""
+    events = _shell().events
+
+    def once() -> None:
+        events.unregister("post_execute", once)
+        action()
+
+    events.register("post_execute", once)
+
+
 def notebook_file(names: dict[str, Any] | None = None) -> Path | None:
     """Find the file that the editor says it has open. `names` are the notebook's variables.
 
@@ -122,18 +141,19 @@ def notebook_without_file() -> bytes | None:
         return None
 
 
-def button(text: str, otherwise: str, script: str) -> str:
+def button(text: str, otherwise: str, script: str, on_return: bool = False) -> str:
     """Write a button for JupyterLab, and the words (in HTML) that stand for it everywhere else.
 
     A stored output cannot know where it will be opened, so a style chooses between the two.
     JupyterLab drops the styles of a notebook that it does not trust, which leaves the words.
-    `script` is JavaScript that can use the names of `_COMMANDS`.
+    `script` is JavaScript that can use the names of `_COMMANDS`. With `on_return`, the button
+    also presses itself whenever the reader comes back to its notebook from another tab.
     """
     code = re.sub(r"^\s*(//.*\s*)*", "", _COMMANDS + script, flags=re.M)  # it is stored many times
     return (
         f'{_CHOICE}<span class="labkit-otherwise">{otherwise}</span>'
         '<button class="labkit-button" style="display: none; font: inherit; cursor: pointer" '
-        f'onclick="(async () => {{{escape(code)}}})()">{text}</button>'
+        f'onclick="(async () => {{{escape(code)}}})()">{text}</button>{_ON_RETURN * on_return}'
     )
 
 

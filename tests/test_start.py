@@ -5,13 +5,19 @@ import json
 import os
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import nbformat
 import pytest
+from IPython.core.events import EventManager, available_events
 from typer.testing import CliRunner
 
 from labkit import material, progress
 from labkit.cli import app
-from labkit.home import contents, copying, page
+from labkit.grading.lab.handout import student_copy
+from labkit.grading.lab.labs import load_lab
+from labkit.grading.lab.notebooks import write_new
+from labkit.home import contents, copying, front, page
 
 
 @pytest.fixture(autouse=True)
@@ -109,18 +115,18 @@ def test_a_full_disk_leaves_no_cut_off_lesson(tmp_path, monkeypatch):
 
 
 def test_notes_in_the_front_page_are_kept(tmp_path):
-    (tmp_path / page.FILE).write_bytes(notes := notebook(page.CODE, "my notes"))
+    (tmp_path / front.FILE).write_bytes(notes := notebook(front.CODE, "my notes"))
     assert copy_to(tmp_path).exit_code == 0
-    assert (tmp_path / page.FILE).read_bytes() == notes
+    assert (tmp_path / front.FILE).read_bytes() == notes
 
 
 def test_the_front_page_of_an_earlier_release_is_renewed(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(page, "CLOSING", "Words of an earlier release")
+        earlier.setattr(front, "CLOSING", "Words of an earlier release")
         copy_to(tmp_path)
-    assert b"earlier release" in (tmp_path / page.FILE).read_bytes()
+    assert b"earlier release" in (tmp_path / front.FILE).read_bytes()
     copy_to(tmp_path)
-    assert b"earlier release" not in (tmp_path / page.FILE).read_bytes()
+    assert b"earlier release" not in (tmp_path / front.FILE).read_bytes()
 
 
 class TestProgress:
@@ -130,7 +136,9 @@ class TestProgress:
         (tmp_path / "labs").mkdir()
         monkeypatch.chdir(tmp_path / "labs")
         monkeypatch.delenv(progress.SWITCH)
-        self.shell = type("Shell", (), {"kernel": None})
+        events = EventManager(None, available_events)
+        self.shell = SimpleNamespace(kernel=None, events=events, user_ns={})
+        monkeypatch.setattr(progress, "_changed_folders", set())
         monkeypatch.setattr("IPython.get_ipython", lambda: self.shell)
 
     def finish(self, step, done=True):
@@ -150,6 +158,32 @@ class TestProgress:
         assert self.advice().startswith('Go on with <a href="00-')
         self.finish(course[0])
         assert self.advice() == "You have finished every lesson and lab."
+
+    def work_in(self, path, task, done=True):
+        self.shell.user_ns["__session__"] = str(path)
+        progress.record("lab", "rucksack", task, done)
+        self.shell.events.trigger("post_execute")
+
+    def test_the_stored_page_follows_the_notebook_in_which_the_work_was_done(self, tmp_path):
+        def stored():
+            return nbformat.read(path, as_version=4).cells[1].outputs[0].data["text/html"]
+
+        copy_to(tmp_path)
+        path, lab = tmp_path / front.FILE, load_lab("rucksack")
+        first, issued = tmp_path / contents.lab_file("rucksack"), tmp_path / "my lab.ipynb"
+        write_new(issued, student_copy(lab, lab.variant(student="Student 007")))
+        assert f'href="my%20lab.ipynb">Lab: {lab.title}' in page.front_page().data
+
+        for task in lab.tasks[:2]:
+            self.work_in(first, task.name)
+        assert 'Go on with <a href="labs/rucksack' in stored() and "2 of" in stored()
+        self.work_in(issued, lab.tasks[0].name, done=False)
+        assert 'Go on with <a href="my%20lab' in stored() and "2 of" not in stored()
+        self.work_in(first, lab.tasks[0].name)
+        assert progress.read(tmp_path, "lab", "rucksack") == {t.name: True for t in lab.tasks[:2]}
+
+        self.work_in(first.rename(first.with_name("renamed.ipynb")), lab.tasks[0].name)
+        assert 'Go on with <a href="labs/renamed' in stored() and "2 of" in stored()
 
     def test_every_lab_is_listed_after_its_lesson(self):
         files = [step.file for step in contents.steps() if step.parts]

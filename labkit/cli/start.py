@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from labkit import _files
 from labkit.cli.messages import refusals, say
 
 FIRST_LESSON = "00-start-here.ipynb"
@@ -29,7 +28,7 @@ def start(
 ) -> None:
     """Copy the course to FOLDER and open JupyterLab. Notebooks that you changed are left alone."""
     from labkit.grading.lab.labs import LabError
-    from labkit.home import copying
+    from labkit.home import copying, front
     from labkit.progress import ProgressError
 
     folder = folder or _usual_folder()
@@ -41,7 +40,8 @@ def start(
             count = copying.copy(files, folder)
         except ProgressError as error:
             raise LabError(str(error)) from None
-        _trust([*files.values(), _renew_front_page(folder)])
+        front.write(folder)
+        front.trust(files.values())
     say(f"The course is in {folder.resolve()}.")
     say(f"Notebooks: {count['added']} added, {count['kept']} left as they were.")
     if count["renewed"]:
@@ -58,29 +58,8 @@ def _usual_folder() -> Path:
     return next(copies, Path("ga-course"))
 
 
-def _renew_front_page(folder: Path) -> bytes:
-    """Write the front page anew, unless the learner has typed notes of their own into it."""
-    from labkit.home import page
-
-    path, notebook = folder / page.FILE, page.notebook(folder)
-    if not path.exists() or not page.has_notes(path.read_bytes()):
-        _files.write_bytes(path, notebook)
-    return notebook
-
-
-def _trust(notebooks: list[bytes]) -> None:
-    """Sign our own notebooks, or JupyterLab strips the styles from their stored outputs."""
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
-    notary = NotebookNotary()
-    Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
-    for content in notebooks:
-        notary.sign(nbformat.reads(content.decode("utf-8"), as_version=4))
-
-
 def _run_jupyterlab(folder: Path, browser: bool, port: int | None) -> int:
-    from labkit.home.page import FILE
+    from labkit.home.front import FILE
 
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FILE}"]
     if not browser:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from labkit import ga
+from labkit import _bar, ga
 from labkit.experiments.comparison import Comparison, check_names
 from labkit.experiments.fronts import check_measure
 from labkit.experiments.measures import Runs
@@ -46,8 +46,6 @@ def compare(
         with distributed.Client(), joblib.parallel_config(backend="dask"):
             compare(settings, **problem.task, seed=1, workers=-1)
     """
-    from tqdm.auto import tqdm
-
     check_names(settings, by, reference)
     entropy = np.random.SeedSequence(seed).entropy
     calls = {
@@ -62,7 +60,7 @@ def compare(
 
     results: dict[str, Runs] = {}
     jobs = [(name, *call) for name, call in calls.items()]
-    bar = tqdm(total=len(calls), unit="setting", delay=2, leave=False, disable=not progress)
+    bar = _bar.bar(total=len(calls), unit="setting", delay=2, disable=not progress)
     earlier = latest()
 
     def so_far(reason: str) -> Callable[[], Any] | None:

@@ -16,15 +16,15 @@ NO_WIDGETS = (
     "The controls appear when this cell is run, if Jupyter has the extensions "
     "jupyterlab_widgets and anywidget."
 )
-_NO_ANYWIDGET = (
-    "The controls cannot appear, because this Jupyter lacks the extension <code>anywidget</code>. "
-    "Whoever installed Jupyter must run <code>pip install anywidget</code> in Jupyter’s own "
-    "environment. Then reload this page."
+_NO_EXTENSION = (
+    "The controls cannot appear: this Jupyter lacks the extension <code>anywidget</code> or "
+    "<code>jupyterlab_widgets</code>. To add both, whoever installed Jupyter must run "
+    "<code>pip install anywidget</code> in Jupyter’s own environment. Then reload this page."
 )
 # A live widget hides its still (see view.js). The first rule hides what JupyterLab shows in the
 # place of a widget that is not live: "Loading widget...", or "model not found". The others put the
 # cause in place of the wake line, if the widget has a kernel and JupyterLab could not draw it.
-_BROKEN = ".jp-OutputArea-child:has(.jupyter-widgets-error-widget) + *"
+_BROKEN = ".jp-OutputArea-child:has(.jupyter-widgets-error-widget, [data-mime-type$=plain]) + *"
 _STYLE = (
     "<style>.jp-OutputArea-child:has(+ * .labkit-still):not(:has(.labkit-explorer))"
     f" {{display: none}} {_BROKEN} .labkit-wake {{display: none}}"
@@ -51,7 +51,7 @@ def bundle(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Pack the still as a notebook output. Its widget finds it by the class `name`."""
     data, metadata = picture_bundle(png, alt, width)
-    missing = f'<p class="labkit-missing" style="display: none"><b>{_NO_ANYWIDGET}</b></p>'
+    missing = f'<p class="labkit-missing" style="display: none"><b>{_NO_EXTENSION}</b></p>'
     inside = wake_line() + missing + data["text/html"] + words(caption, settings)
     data["text/html"] = f'<div class="labkit-still {name}">{_STYLE}{inside}</div>'
     return data, metadata | {"explorer": {"settings": settings, "caption": caption}}

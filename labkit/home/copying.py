@@ -8,14 +8,15 @@ each as it was handed out: `.labkit-course/editions.json` holds
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from hashlib import sha256
 from itertools import count, takewhile
 from pathlib import Path
 
 from labkit import _files, material, progress
 from labkit.grading.lab.handout import student_copy
-from labkit.grading.lab.labs import load_lab
-from labkit.grading.lab.notebooks import dumps
+from labkit.grading.lab.labs import LabError, load_lab
+from labkit.grading.lab.notebooks import dumps, read_notebook, recorded_variant
 from labkit.home.contents import lab_file
 
 FIRST_RELEASE = Path(__file__).with_name("editions-0.1.json")  # it kept no record of its own
@@ -44,6 +45,20 @@ def copy(files: Mapping[str, bytes], folder: Path) -> Counter[str]:
 def editions(folder: Path, name: str) -> list[str]:
     """List the learner's editions of a notebook, oldest first."""
     return [*takewhile(lambda file: (folder / file).exists(), _names(name))] or [name]
+
+
+def own_labs(folder: Path) -> dict[str, list[str]]:
+    """Find each lab's notebooks in a learner's folder. One that was issued to them comes last."""
+    found = []
+    for path in [*folder.glob("[!.]*.ipynb"), *folder.glob("[!.]*/[!.]*.ipynb")]:
+        with suppress(LabError):
+            if record := recorded_variant(read_notebook(path)):
+                order = bool(record.get("issued_to")), path.stat().st_mtime
+                found.append((order, record["lab"], path.relative_to(folder).as_posix()))
+    labs: dict[str, list[str]] = {}
+    for _, lab, file in sorted(found):
+        labs.setdefault(lab, []).append(file)
+    return labs
 
 
 def fingerprint(notebook: bytes) -> str | None:

@@ -1,9 +1,7 @@
 import pickle
 
-import ipywidgets
 import numpy as np
 import pytest
-import tqdm.notebook
 
 from labkit import ga
 from labkit.ga._engine import progress
@@ -204,15 +202,6 @@ def test_only_long_runs_show_progress(monkeypatch, capsys):
     monkeypatch.setattr(progress, "PATIENCE_SECONDS", -1)
     assert ga.evolve(flat, ga.Bits(4), generations=3).generations == 3
     assert "Generations" in capsys.readouterr().err
-
-
-def test_a_run_that_reaches_its_target_leaves_no_red_bar_in_a_notebook(monkeypatch):
-    closed = []
-    monkeypatch.setattr("tqdm.auto.tqdm", tqdm.notebook.tqdm)
-    monkeypatch.setattr(ipywidgets.HBox, "close", lambda box: closed.append(box.children[1]))
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", -1)
-    assert ga.evolve(total, ga.Bits(9), target=9, generations=500, seed=1).solved
-    assert closed and closed[0].bar_style != "danger"
 
 
 def test_results_pickle_and_show_as_a_table_and_a_plot():

@@ -1,17 +1,20 @@
 """The checks as they run inside a student's kernel."""
 
 import random
+import sys
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
 import pytest
 from nbclient import NotebookClient
 
+from labkit import place
 from labkit.grading import open_lab
 from labkit.grading.checking import check_notebook
 from labkit.grading.checks.marking import Marker, in_process
 from labkit.grading.feedback import selfcheck
-from labkit.grading.lab.handout import reference_copy
+from labkit.grading.lab.handout import reference_copy, student_copy
 from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.notebooks import code_cells, dumps, write_new
 
@@ -80,7 +83,7 @@ def test_the_interrupt_button_stops_a_check(run):
 
 
 def test_the_summary_compares_the_kernel_with_the_saved_file(run, notebook, tmp_path):
-    assert "Could not tell" in run("lab.summary()")[1].text
+    assert "Could not read" in run("lab.summary()")[1].text
     write_new(tmp_path / "mine.ipynb", notebook)
     assert "mine.ipynb, run from the top: 10 of 10" in run("lab.summary()")[0].text
 
@@ -89,6 +92,17 @@ def test_the_summary_compares_the_kernel_with_the_saved_file(run, notebook, tmp_
     score, saved = run("__session__ = 'load deleted.ipynb'\nlab.summary()")
     assert "6 of 10" in score.text
     assert "Warning" in saved.text and "The load: 4 here, 0 in the file" in saved.text
+
+
+def test_on_colab_the_summary_reads_the_open_notebook_and_no_file(
+    run, notebook, knapsack, tmp_path, monkeypatch
+):
+    write_new(tmp_path / "blank.ipynb", student_copy(knapsack, knapsack.variant(1)))
+    monkeypatch.setattr(place, "here", lambda: place.COLAB)
+    assert "Restart session" in run("lab.summary()")[1].text  # Colab did not answer
+    colab = SimpleNamespace(blocking_request=lambda *_, **__: {"ipynb": notebook})
+    monkeypatch.setitem(sys.modules, "google.colab._message", colab)
+    assert "This notebook, run from the top: 10 of 10" in run("lab.summary()")[0].text
 
 
 def test_a_wrong_task_or_format_is_named(run):

@@ -16,8 +16,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from labkit import progress
 
-PATIENCE = 120  # seconds; only a broken run waits this long
+PATIENCE = 25  # seconds; only a broken run waits this long
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PLAIN_JUPYTERLAB = ("jupyterlab", "--allow-root")
 
 
@@ -69,7 +70,7 @@ def open_page(program, size=(1200, 900)):
         if "firefox" in Path(program).name:  # this channel drives a stock Firefox, through BiDi
             browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
         else:
-            browser = playwright.chromium.launch(executable_path=program)
+            browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
         page = browser.new_page(viewport={"width": size[0], "height": size[1]})
         page.set_default_timeout(PATIENCE * 1000)
         yield page

@@ -1,5 +1,6 @@
 """The course in a real JupyterLab, used as a learner would. Most tests start a plain one."""
 
+import json
 import shutil
 
 import nbformat
@@ -7,7 +8,7 @@ import pytest
 from lessons import reading
 from lessons.jupyterlab import NOTEBOOK, PATIENCE, open_page, serve
 from nbformat.sign import NotebookNotary
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 LESSON = reading.LESSONS[0]
@@ -36,6 +37,9 @@ e.Explorer(
     way=e.route("Way", [(0, 0), (5, 9), (9, 3)], "ABX"),
 )
 """
+SMALL = """from labkit.explorers import Explorer, slider
+Explorer(lambda ax, n: ax.plot([0, n]), alt="A line.", n=slider("n", 1, 9))"""
+SLOW_BAR = "from labkit._bar import bar\nwith bar(total=2) as shown: shown.update()"
 COUNT_FIGURES = "gc.collect(); print('alive:', sum(type(x) is Figure for x in gc.get_objects()))"
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -81,6 +85,57 @@ def test_on_the_second_day_a_saved_lesson_shows_stills_that_wake(page, tmp_path)
             page.goto("about:blank")
 
 
+def write(path, *cells):
+    kernel = nbformat.read(LESSON, as_version=4).metadata
+    nbformat.write(new_notebook(cells=list(cells), metadata=kernel), path)
+
+
+def test_waking_stops_at_an_error_and_wipes_nothing(page, tmp_path):
+    cells = ["assert not __import__('os').path.exists('trouble')", "", "print('kept')", SLOW_BAR]
+    cells = [*map(new_code_cell, cells), new_markdown_cell("text\n\n" * 60), new_code_cell(SMALL)]
+    write(tmp_path / "a.ipynb", *cells)
+    wake = page.get_by_role("button", name="Run the lesson down to here")
+    still = page.locator(".labkit-still")
+    with serve(tmp_path, page, tmp_path) as lab:
+        lab.open("a.ipynb")
+        lab.run_all()
+        page.locator(LIVE).get_by_role("slider").press("End")
+        expect(still).to_contain_text("n: 9")
+        lab.command("docmanager:save")
+        assert [out["data"] for out in reading.cells(tmp_path / "a.ipynb")[3]["outputs"]] == [{}]
+        page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+
+        (tmp_path / "trouble").touch()
+        wake.click()
+        expect(page.get_by_text("The lesson stopped at this cell")).to_be_in_viewport()
+        expect(lab.cell(2).locator(".jp-OutputArea-output")).to_have_text("kept")
+        expect(still).to_contain_text("n: 9")
+        (tmp_path / "trouble").unlink()
+        wake.click()
+        expect(page.locator(LIVE)).to_be_in_viewport()
+
+        # A notebook that nobody has signed gets words, and no button that would ask about trust.
+        saved = (tmp_path / "a.ipynb").read_text(encoding="utf-8")
+        (tmp_path / "b.ipynb").write_text(saved.replace("kept", "other"), encoding="utf-8")
+        lab.open("b.ipynb")
+        expect(page.get_by_text("run the cells above it")).to_be_visible()
+        expect(wake).to_have_count(0)
+        assert "model not found" not in page.inner_text(".jp-Notebook")
+
+
+@pytest.mark.parametrize("extension", ["anywidget", "@jupyter-widgets/jupyterlab-manager"])
+def test_a_missing_extension_is_named(page, tmp_path, extension):
+    write(tmp_path / "a.ipynb", new_code_cell(SMALL))
+    (tmp_path / "config/labconfig").mkdir(parents=True)
+    settings = json.dumps({"disabledExtensions": {extension: True}})
+    (tmp_path / "config/labconfig/page_config.json").write_text(settings, encoding="utf-8")
+    with serve(tmp_path, page, tmp_path) as lab:
+        lab.open("a.ipynb")
+        lab.run_all()
+        expect(page.get_by_text("lacks the extension anywidget")).to_be_visible()
+        expect(page.locator(".labkit-still img")).to_be_visible()
+
+
 def test_labkit_start_opens_a_front_page_that_follows_the_learner(page, tmp_path):
     with serve(tmp_path, page, tmp_path, ("labkit", "start")) as lab:
         lab.open()
@@ -97,9 +152,9 @@ def test_labkit_start_opens_a_front_page_that_follows_the_learner(page, tmp_path
         page.evaluate(set_source, answer)
         lab.run_cell(1)
         page.get_by_role("tab", name="front-page").click()
-        front.get_by_role("button", name="Refresh").click()
         expect(front).to_contain_text("Go on with 0. Start here")
         expect(front.get_by_role("row").first).to_contain_text("1 of ")
+        assert not page.evaluate(f"{NOTEBOOK}.model.dirty")  # or saving it would meet our changes
         assert "Jupyter news" not in page.inner_text("body")
 
         front.get_by_role("link", name="Glossary").click()
@@ -117,9 +172,7 @@ class TestAnExplorer:
     @classmethod
     def lab(cls, page, tmp_path_factory):
         folder = tmp_path_factory.mktemp("course")
-        cells = [new_code_cell(EVERY_CONTROL), new_code_cell(COUNT_FIGURES)]
-        kernel = nbformat.read(LESSON, as_version=4).metadata
-        nbformat.write(new_notebook(cells=cells, metadata=kernel), folder / "controls.ipynb")
+        write(folder / "controls.ipynb", new_code_cell(EVERY_CONTROL), new_code_cell(COUNT_FIGURES))
         with serve(folder, page, folder) as lab:
             lab.open("controls.ipynb")
             yield lab

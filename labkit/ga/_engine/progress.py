@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
+from labkit._bar import bar
+
 PATIENCE_SECONDS = 2.0
 
 
@@ -13,14 +15,9 @@ def generations(first: int, last: float, show: bool) -> Iterator[int]:
     started = time.monotonic()
     for generation in count(first):
         if show and time.monotonic() - started > PATIENCE_SECONDS:
-            from tqdm.auto import tqdm  # slow to import, and short runs never need it
-
             total = None if math.isinf(last) else last
-            with tqdm(desc="Generations", total=total, initial=generation, leave=False) as bar:
-                try:
-                    for later in count(generation):
-                        yield later
-                        bar.update()
-                finally:  # in a notebook, a bar that ends short of its total would stay, in red
-                    bar.total = None
+            with bar(desc="Generations", total=total, initial=generation) as shown:
+                for later in count(generation):
+                    yield later
+                    shown.update()
         yield generation

@@ -5,13 +5,14 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
+from labkit import place
 from labkit.grading.running.definitions import Definitions
 
 MAX_LINES = 2000
 MAX_CHARACTERS = 200_000
 _ENOUGH = (
     "\n[This cell has printed too much, so the rest is hidden. If it does not end, it may be in "
-    "an endless loop: choose Kernel > Interrupt Kernel.]\n"
+    "an endless loop: {}.]\n"
 )
 
 
@@ -31,7 +32,7 @@ class _Limited:
             self._lines += text.count("\n")
             self._characters += len(text)
             if self._lines > MAX_LINES or self._characters > MAX_CHARACTERS:
-                self.stream.write(_ENOUGH)
+                self.stream.write(_ENOUGH.format(place.here().interrupt))
         return len(text)
 
 

@@ -9,16 +9,15 @@ import numpy as np
 from IPython.display import Markdown, display
 from IPython.utils.capture import capture_output
 
-from labkit import progress
+from labkit import place, progress
 from labkit.grading.checking import Examiner, check_own_notebook
 from labkit.grading.checks.marking import in_process
 from labkit.grading.checks.student import Student
 from labkit.grading.checks.values import show
 from labkit.grading.feedback import kernel
 from labkit.grading.feedback.display import notice_box, status_box, summary_box, verdict_box
-from labkit.grading.feedback.summary import left_to_do, remarks_box, saved_file
+from labkit.grading.feedback.summary import left_to_do, not_found_box, remarks_box, saved_notebook
 from labkit.grading.lab.labs import Lab, LabError, load_lab, open_record
-from labkit.grading.lab.notebooks import read_notebook
 from labkit.grading.lab.variants import Variant
 from labkit.grading.reports import Report
 from labkit.grading.running.definitions import rebound
@@ -74,7 +73,7 @@ class SelfCheck:
             return
         details = [("Input", verdict.rerun), ("Expected", verdict.expected)]
         if verdict.mistake == "endless-loop":
-            details.append(("Note", "It may never end. Kernel > Interrupt Kernel stops it."))
+            details.append(("Note", f"It may never end. To stop it, {place.here().interrupt}."))
         details += _lending(lent)
         headline = "Running the call that failed"
         display(status_box("not attempted", headline, [row for row in details if row[1]]))
@@ -126,15 +125,15 @@ class SelfCheck:
             live = {
                 t.name: examiner.verdict(t.name) for t in lab.tasks if t.name in self._definitions
             }
-        if (path := saved_file(self._namespace, variant)) is None:
+        if (saved := saved_notebook(self._namespace, variant)) is None:
             self._summarise_kernel(live)
             return
-        notebook = read_notebook(path)
-        saved = check_own_notebook(notebook, lab, variant, path.parent, locate=False)
-        for verdict in saved.tasks:
+        report = check_own_notebook(saved.notebook, lab, variant, saved.folder, locate=False)
+        for verdict in report.tasks:
             self._record(verdict)
-        display(summary_box(f"The saved file {path.name}, run from the top", saved))
-        display(remarks_box(saved, [*live.values()], left_to_do(saved, notebook, lab, variant)))
+        display(summary_box(f"{saved.title}, run from the top", report))
+        to_do = left_to_do(report, saved.notebook, lab, variant)
+        display(remarks_box(report, [*live.values()], to_do))
 
     def _summarise_kernel(self, live: dict[str, Verdict]) -> None:
         verdicts = [
@@ -144,8 +143,7 @@ class SelfCheck:
         display(
             summary_box("The cells that you have run since the kernel started", Report(verdicts))
         )
-        advice = "Save it, then run `labkit check FILE` in a terminal before you hand it in."
-        display(notice_box("Could not tell which file this notebook is saved in", [advice]))
+        display(not_found_box())
 
     def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
         return self._definitions.handle(request, self._carry_out)

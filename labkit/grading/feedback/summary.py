@@ -1,36 +1,44 @@
 """The last cell of a lab: the score of the saved file, and all that is left to do."""
 
-import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from labkit import place
 from labkit.grading.feedback.display import Box, notice_box
 from labkit.grading.feedback.rendering import not_shown
 from labkit.grading.lab.labs import Lab, LabError
-from labkit.grading.lab.notebooks import Notebook, read_notebook, recorded_variant
+from labkit.grading.lab.notebooks import Notebook, parse_notebook, read_notebook, recorded_variant
 from labkit.grading.lab.variants import Variant
 from labkit.grading.lab.written import empty_experiments
 from labkit.grading.reports import Report
 from labkit.grading.verdicts import Verdict
 
 _MAX_ERRORS = 5
-_SAVE = "The file is what gets marked. Save it (Ctrl+S) and run this cell again."
-_REMEMBERED = (
-    "If the warning stays, use Kernel > Restart Kernel and Run All Cells: the kernel still "
-    "remembers code that you have since changed, moved or deleted."
-)
 _NOT_RUN = "If you have changed nothing, a cell above has not been run since the kernel started."
 
 
-def saved_file(namespace: dict[str, Any], variant: Variant) -> Path | None:
-    """Find this notebook's file: as the editor names it, or as the only one of this variant."""
-    named = namespace.get("__vsc_ipynb_file__") or namespace.get("__session__")
-    named = Path(named or os.environ.get("JPY_SESSION_NAME", ""))
-    for path in (named, Path(named.name)):
-        if _holds(path, variant):
-            return path.resolve()
-    found = [path for path in Path.cwd().glob("*.ipynb") if _holds(path, variant)]
-    return found[0] if len(found) == 1 else None
+@dataclass(frozen=True)
+class Saved:
+    """A notebook as it would be handed in, the words for it, and the folder in which it runs."""
+
+    notebook: Notebook
+    title: str
+    folder: Path
+
+
+def saved_notebook(namespace: dict[str, Any], variant: Variant) -> Saved | None:
+    """Find this notebook: as the editor gives it, or as the only file of this variant."""
+    if not place.here().keeps_files:  # any file here is another copy
+        text = place.notebook_without_file()
+        return Saved(parse_notebook(text), "This notebook", Path.cwd()) if text else None
+    path = place.notebook_file(namespace)
+    if not (path and _holds(path, variant)):
+        found = [path for path in Path.cwd().glob("*.ipynb") if _holds(path, variant)]
+        if len(found) != 1:
+            return None
+        path = found[0]
+    return Saved(read_notebook(path), f"The saved file {path.name}", path.parent)
 
 
 def _holds(path: Path, variant: Variant) -> bool:
@@ -39,6 +47,27 @@ def _holds(path: Path, variant: Variant) -> bool:
     except LabError:
         return False
     return all(record.get(key) == variant.record.get(key) for key in ("lab", "variant", "student"))
+
+
+def not_found_box() -> Box:
+    """Say how to be sure of the score when the saved notebook cannot be read."""
+    here = place.here()
+    lines = [
+        "So this score is only for the cells that you have run. It does not look at your written "
+        f"answers. To be sure of it, {here.save}. Then {here.restart_and_run}.",
+        f"If the score is the same, {here.hand_in}.",
+    ]
+    return notice_box("Could not read this notebook as it is saved", lines)
+
+
+def _advice(higher_here: bool) -> str:
+    here = place.here()
+    save = f"The file is what gets marked. To save it, {here.save}. Then run this cell again. "
+    remembered = (
+        "The kernel may remember code that you have since changed, moved or deleted. "
+        f"To see what the marking will see, {here.restart_and_run}."
+    )
+    return save * here.keeps_files + (remembered if higher_here else _NOT_RUN)
 
 
 def left_to_do(report: Report, notebook: Notebook, lab: Lab, variant: Variant) -> list[str]:
@@ -69,11 +98,12 @@ def remarks_box(saved: Report, live: list[Verdict], to_do: list[str]) -> Box:
             for now, then in differing
         ]
         higher_here = any(now.score > then.score for now, then in differing)
-        advice = f"{_SAVE} {_REMEMBERED if higher_here else _NOT_RUN}"
+        advice = _advice(higher_here)
         heading = "Warning: the saved file differs from what you have run here"
         return notice_box(heading, [*lines, advice, *remarks])
     if not saved.passed:
         remarks.insert(0, "Some tasks have not passed yet. The check in each one's cell says why.")
     if remarks:
         return notice_box("Before you hand in", remarks)
-    return notice_box("Every task passes and nothing is empty. You can hand the file in.", [], True)
+    ready = f"Every task passes and nothing is empty. You can {place.here().hand_in}."
+    return notice_box(ready, [], True)

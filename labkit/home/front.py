@@ -1,0 +1,74 @@
+"""The front page as a notebook file. It is written again whenever the learner's progress changes.
+
+So it is current when it opens, in any editor, with no cell run.
+"""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from labkit import _files
+from labkit.home import page
+
+FILE = "front-page.ipynb"
+CODE = "# Your progress\nfrom labkit import home\n\nhome.front_page()"
+CLOSING = """\
+An exercise or a task counts once you have run its check. A lab's written questions are not counted
+here. Your progress is kept in this folder, and is not sent anywhere. On Colab, which gives each
+notebook a computer of its own, this page cannot follow your work.
+
+Save your notebooks before you leave. When you come back, Python will have forgotten the cells that
+you ran. So click the cell where you want to go on, and first run all the cells above it."""
+
+
+def write(folder: Path) -> None:
+    """Write the page anew, unless the learner has typed notes of their own into it."""
+    path = folder / FILE
+    old = path.read_bytes() if path.exists() else b'{"cells": []}'
+    if not has_notes(old):
+        notebook = _notebook(folder, json.loads(old).get("metadata"))
+        _files.write_bytes(path, notebook)
+        trust([notebook])
+
+
+def refresh(folder: Path) -> None:
+    """Bring the page up to date, if the folder has one."""
+    if (folder / FILE).exists():
+        write(folder)
+
+
+def has_notes(notebook: bytes) -> bool:
+    """Tell whether a learner typed in this front page. Our cells, in any release, are locked."""
+    try:
+        cells = json.loads(notebook)["cells"]
+        unlocked = [cell for cell in cells if cell.get("metadata", {}).get("editable", True)]
+        return any("".join(cell["source"]).strip() for cell in unlocked)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return True  # we cannot tell, so the file must stay
+
+
+def trust(notebooks: Iterable[bytes]) -> None:
+    """Sign our own notebooks, or JupyterLab strips the styles and buttons from their outputs."""
+    notary = NotebookNotary()
+    Path(notary.data_dir).mkdir(parents=True, exist_ok=True)
+    for content in notebooks:
+        notary.sign(nbformat.reads(content.decode("utf-8"), as_version=4))
+
+
+def _notebook(folder: Path, metadata: dict[str, Any] | None) -> bytes:
+    fixed = {"editable": False, "deletable": False}
+    shown = new_output("display_data", {"text/html": page.as_html(folder)})
+    hidden = fixed | {"jupyter": {"source_hidden": True}}
+    cells = [
+        new_markdown_cell("# Genetic algorithms", metadata=fixed, id="title"),
+        new_code_cell(CODE, outputs=[shown], metadata=hidden, id="progress"),
+        new_markdown_cell(CLOSING, metadata=fixed, id="closing"),
+    ]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook = new_notebook(cells=cells, metadata=metadata or {"kernelspec": kernel})
+    return nbformat.writes(notebook).encode()
