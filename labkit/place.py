@@ -22,17 +22,20 @@ _CHOICE = (
     " .jp-NotebookPanel .labkit-button {display: inline-block !important}</style>"
 )
 _ON_RETURN = """<img hidden alt="" src="data:," onerror="
-const button = this.previousSibling;
+const button = this.previousSibling, panel = this.closest('.jp-NotebookPanel');
 let away = false;
-new ResizeObserver(() => {
-  if (away && button.offsetParent) button.click();
-  away = button.isConnected && !button.offsetParent;
-}).observe(button)">"""
+const watch = new MutationObserver(() => {
+  if (!button.isConnected) return watch.disconnect();
+  const wasAway = away;
+  away = !panel.checkVisibility({ opacityProperty: true });
+  if (wasAway && !away) button.click();
+});
+if (panel) watch.observe(panel, { attributes: true })">"""
 _COMMANDS = """
 const notebook = this.closest('.jp-Notebook');
 const pause = (time = 15) => new Promise((go) => setTimeout(go, time));
 // A command goes to the notebook in front, so it waits while the reader is in another.
-const inFront = () => notebook.offsetParent
+const inFront = () => notebook.checkVisibility?.() !== false
   && (document.activeElement.closest('.jp-MainAreaWidget') ?? notebook).contains(notebook);
 const command = async (name) => {
   while (!inFront()) await pause(200);

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from ipykernel.ipkernel import IPythonKernel
+from jupyter_client.kernelspec import KernelSpecManager
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
@@ -29,9 +31,8 @@ you ran. So click the cell where you want to go on, and first run all the cells 
 def write(folder: Path) -> None:
     """Write the page anew, unless the learner has typed notes of their own into it."""
     path = folder / FILE
-    old = path.read_bytes() if path.exists() else b'{"cells": []}'
-    if not has_notes(old):
-        notebook = _notebook(folder, json.loads(old).get("metadata"))
+    if not (path.exists() and has_notes(path.read_bytes())):
+        notebook = _notebook(folder)
         _files.write_bytes(path, notebook)
         trust([notebook])
 
@@ -60,7 +61,7 @@ def trust(notebooks: Iterable[bytes]) -> None:
         notary.sign(nbformat.reads(content.decode("utf-8"), as_version=4))
 
 
-def _notebook(folder: Path, metadata: dict[str, Any] | None) -> bytes:
+def _notebook(folder: Path) -> bytes:
     fixed = {"editable": False, "deletable": False}
     shown = new_output("display_data", {"text/html": page.as_html(folder)})
     hidden = fixed | {"jupyter": {"source_hidden": True}}
@@ -69,6 +70,11 @@ def _notebook(folder: Path, metadata: dict[str, Any] | None) -> bytes:
         new_code_cell(CODE, outputs=[shown], metadata=hidden, id="progress"),
         new_markdown_cell(CLOSING, metadata=fixed, id="closing"),
     ]
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    notebook = new_notebook(cells=cells, metadata=metadata or {"kernelspec": kernel})
-    return nbformat.writes(notebook).encode()
+    return nbformat.writes(new_notebook(cells=cells, metadata=_about_the_kernel())).encode()
+
+
+def _about_the_kernel() -> dict[str, Any]:
+    """Say what JupyterLab would fill in. It then has no change to save over a newer page."""
+    name = KernelSpecManager().get_kernel_spec("python3").display_name
+    kernel = {"display_name": name, "language": "python", "name": "python3"}
+    return {"kernelspec": kernel, "language_info": IPythonKernel.language_info}

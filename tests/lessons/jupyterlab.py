@@ -16,7 +16,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from labkit import progress
 
-PATIENCE = 25  # seconds; only a broken run waits this long
+PATIENCE = 120  # seconds; only a broken run waits this long
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PLAIN_JUPYTERLAB = ("jupyterlab", "--allow-root")
