@@ -4,7 +4,6 @@ import secrets
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from labkit.cli.messages import refusals, say

@@ -25,6 +25,7 @@ class Trade(ga.Mutation):
     coefficients: tuple[int, ...]
     rate: float = 0.5
     suits = ("Integers",)
+    trusted = True
 
     def __post_init__(self) -> None:
         probability("rate", self.rate)

@@ -22,6 +22,7 @@ class Guessing(ga.Search):
     """Every generation is drawn from scratch."""
 
     several_objectives = True
+    trusted = True
 
     def __init__(self, settings: GuessingSettings) -> None:
         super().__init__(settings, min(settings.population, settings.max_evaluations))
@@ -65,9 +66,11 @@ class ClimbingSettings(ga.BudgetSettings):
 class Climbing(ga.Search):
     """Every run is one climber."""
 
+    trusted = True
+
     def __init__(self, settings: ClimbingSettings) -> None:
-        super().__init__(settings, size=1)
-        self.move = self.use(as_move(settings.move, self.encoding))
+        self.move = as_move(settings.move, settings.encoding)
+        super().__init__(settings, size=1, parts=self.move)
         self.restart_after = settings.restart_after
         self.state["idle"] = np.zeros((settings.runs, 1), int)  # tries since the last gain
 

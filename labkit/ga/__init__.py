@@ -3,7 +3,8 @@
 Start with `evolve`. To see how it works, read `Evolution.step` in `loop.py`.
 """
 
-from labkit.ga._engine.partial import so_far
+from labkit.ga._engine.arrays import genes_after, swap
+from labkit.ga._engine.partial import in_final_form, so_far
 from labkit.ga._engine.signature import takes
 from labkit.ga.api import evolve, evolve_many
 from labkit.ga.binary_coded import BinaryCoded, FixedPoint
@@ -139,10 +140,13 @@ __all__ = [
     "flip",
     "from_gray",
     "front_numbers",
+    "genes_after",
     "hypervolume",
+    "in_final_form",
     "reverse",
     "rotate",
     "so_far",
+    "swap",
     "takes",
     "to_gray",
 ]

@@ -57,6 +57,8 @@ class BinaryCoded(_Coding):
     ([10.0], [1, 0, 1])
     """
 
+    trusted = True
+
     def __init__(
         self, low: ArrayLike, high: ArrayLike, bits: ArrayLike, gray: bool = False
     ) -> None:
@@ -100,6 +102,8 @@ class FixedPoint(_Coding):
     >>> FixedPoint(1, integer_bits=2, fraction_bits=2).decode("1 10 01").tolist()
     [-2.25]
     """
+
+    trusted = True
 
     def __init__(self, count: int, integer_bits: int = 5, fraction_bits: int = 15) -> None:
         self.count = whole_number("count", count, 1)

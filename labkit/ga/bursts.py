@@ -28,6 +28,7 @@ class Bursts(Mutation):
     threshold: float = 0.3
     length: int = 40
     rate: float = 1.0
+    trusted = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.mutation, GeneMutation):

@@ -15,7 +15,7 @@ from labkit.ga._engine.arrays import (
     genes_after,
     swap,
 )
-from labkit.ga._engine.draws import crossed_genes, mark_genes
+from labkit.ga._engine.draws import marked_genes
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
 from labkit.ga.encoding import Encoding
 from labkit.ga.operators import SEPARATE_GENES, Operator, as_genes
@@ -55,6 +55,7 @@ class GeneSwap(Crossover):
     _: KW_ONLY
     per: str = "chromosome"
     suits = (*SEPARATE_GENES, "Mixed")
+    trusted = True
     shortest: ClassVar[int] = 2  # a single gene has nowhere to cut
 
     def __post_init__(self) -> None:
@@ -67,16 +68,21 @@ class GeneSwap(Crossover):
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Mark the genes to swap, and swap them."""
-        couples = mothers.size // encoding.length
-        # This asks `genes_to_swap` about each couple that the `rate` picks. The rest get no marks.
-        marks = mark_genes(self, couples, rng, encoding)
+        marks = self.mark_genes(len(mothers), rng, encoding)
         return swap(mothers, fathers, where=marks)
+
+    def mark_genes(self, couples: int, rng: Generator, encoding: Encoding) -> Array:
+        """The marks of `genes_to_swap`. A couple that the `rate` does not pick gets none."""
+        return marked_genes(self._marks_if_room, self.rate, self.per, couples, rng, encoding)
+
+    def _marks_if_room(self, couples: int, length: int, rng: Generator) -> Array:
+        if length < self.shortest:
+            return np.zeros((couples, length), bool)
+        return self.genes_to_swap(couples, length, rng)
 
 
 class OnePoint(GeneSwap):
     """With chance `rate`, cut both parents at one random place and swap the tails."""
-
-    points: ClassVar[int] = 1
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
         """Each couple swaps the genes after its cut. Cut 3 falls after the third gene."""
@@ -86,8 +92,6 @@ class OnePoint(GeneSwap):
 
 class TwoPoint(GeneSwap):
     """With chance `rate`, cut both parents at two random places and swap the middles."""
-
-    points: ClassVar[int] = 2
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
         """Each couple swaps the genes that are after one of its cuts but not after the other."""
@@ -100,6 +104,7 @@ class KPoint(GeneSwap):
     """With chance `rate`, cut at `points` different places and swap every second piece."""
 
     points: int = 3
+    trusted = True
 
     def __init__(self, points: int = 3, rate: float = 0.9, *, per: str = "chromosome") -> None:
         super().__init__(rate, per=per)
@@ -115,6 +120,7 @@ class Uniform(GeneSwap):
     """With chance `rate`, toss a coin for each gene to see which child gets it."""
 
     shortest = 1
+    trusted = True
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
         """Each couple swaps each gene with chance one half."""
@@ -135,6 +141,7 @@ class Blend(Crossover):
     _: KW_ONLY
     per: str = "chromosome"
     suits: ClassVar[tuple[str, ...]] = ("Reals",)
+    trusted = True
 
     def __post_init__(self) -> None:
         probability("rate", self.rate)
@@ -144,8 +151,14 @@ class Blend(Crossover):
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Move each parent a random part of the way towards the other."""
         part = rng.uniform(-self.alpha, 1 + self.alpha, mothers.shape)
-        step = part * (fathers - mothers) * crossed_genes(self, len(mothers), rng, encoding)
+        crossed = marked_genes(every_gene, self.rate, self.per, len(mothers), rng, encoding)
+        step = part * (fathers - mothers) * crossed
         return encoding.clip(np.array([mothers + step, fathers - step]))
+
+
+def every_gene(couples: int, length: int, rng: Generator) -> Array:
+    """Marks for a crossover that acts on all the genes of a couple, or on none."""
+    return np.ones((couples, length), bool)
 
 
 def cross_at(mothers: ArrayLike, fathers: ArrayLike, *cuts: ArrayLike) -> Array:

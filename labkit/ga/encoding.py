@@ -25,6 +25,7 @@ class Encoding:
 
     kind: str = "Encoding"
     advice: ClassVar[str] = ""
+    trusted: ClassVar[bool] = False  # see `_engine/guards.py`
     dtype: ClassVar[type[np.generic]] = np.int64
 
     def __init_subclass__(cls) -> None:
@@ -99,6 +100,14 @@ class Encoding:
     def same_bounds(self) -> bool:
         """Whether every gene has the same bounds as the first."""
         return all((bound == bound[0]).all() for bound in self.bounds)
+
+    def bounds_at(self, positions: Array) -> tuple[Array, Array]:
+        """The bounds of the genes at `positions`, in chromosomes that are laid end to end."""
+        low, high = self.bounds
+        if self.same_bounds:  # one number serves them all
+            return low[0, ...], high[0, ...]
+        genes = positions % self.length
+        return low[genes], high[genes]
 
     def distance(self, these: Array, those: Array) -> Array:
         """How far apart chromosomes are: by default, the number of genes in which they differ.

@@ -25,6 +25,7 @@ class LocalSearch:
     steps: int = 5
     inherit: bool = True
     move: Any = None
+    trusted = True
 
     def __post_init__(self) -> None:
         probability("share", self.share)

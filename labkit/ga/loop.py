@@ -1,11 +1,9 @@
 """The genetic algorithm: one generation, stage by stage. `Search.search` repeats it."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from labkit.ga._engine.arrays import Spare, pick, spare_couples
-from labkit.ga._engine.parts import checked_chromosomes
+from labkit.ga._engine.arrays import pick
+from labkit.ga._engine.guards import checked_chromosomes
 from labkit.ga._engine.plan import plan_for
 from labkit.ga.arguments import Array
 from labkit.ga.population import Population
@@ -18,11 +16,11 @@ class Evolution(Search):
     """A genetic algorithm. Each stage hands its work to the part that the settings name."""
 
     several_objectives = True
+    trusted = True
 
     def __init__(self, settings: EvolutionSettings) -> None:
-        plan = plan_for(settings)
-        super().__init__(replace(settings, encoding=plan.encoding), settings.population, plan.cost)
-        self.plan = self.use(plan)
+        self.plan = plan_for(settings)
+        super().__init__(settings, settings.population, self.plan.cost, parts=self.plan)
 
     def step(self, parents: Population) -> Population:
         """Make the next generation from this one."""
@@ -48,20 +46,14 @@ class Evolution(Search):
 
     def cross(self, parents: Population, couples: Array) -> Array:
         """The children's chromosomes, two from each couple."""
-        length = self.encoding.length
-        if self.plan.crosses_in_place:
-            mothers, fathers = spare_couples(parents.chromosomes, couples)
-        else:
-            mothers, fathers = pick(parents.chromosomes, couples).reshape(2, -1, length)
+        mothers, fathers = pick(parents.chromosomes, couples).reshape(2, -1, self.encoding.length)
         twins = self.plan.crossover.cross(mothers, fathers, self.rng, self.encoding)
-        if not self.trusted:
+        if self.guarded:
             twins = checked_chromosomes(twins, (2, *fathers.shape), self.encoding, "crossover")
         return self._by_run(twins)
 
     def mutate(self, chromosomes: Array) -> Array:
         """The same chromosomes, a little changed."""
-        if self.plan.mutates_in_place:
-            chromosomes = chromosomes.view(Spare)
         return self.mutated(chromosomes, self.plan.mutation)
 
     def improve(self, children: Population) -> Population:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from labkit.ga._engine.draws import choose_genes
 from labkit.ga.arguments import Array, Shape, whole_number
 from labkit.ga.crossover import Blend, Crossover, Uniform
 from labkit.ga.encoding import Encoding
@@ -28,6 +27,7 @@ class Choices(Encoding):
     """
 
     kind = "Choices"
+    trusted = True
 
     def __init__(self, options: Iterable[Any], length: int = 1) -> None:
         listed = [] if isinstance(options, str | set | frozenset) else list(options)
@@ -69,6 +69,7 @@ class Mixed(Encoding):
 
     kind = "Mixed"
     dtype = np.float64  # which holds whole numbers exactly, up to 2**53
+    trusted = True
 
     def __init__(self, /, **parts: Encoding) -> None:
         if not parts:
@@ -143,6 +144,7 @@ class MixedCrossover(Blend):
     """For `Mixed`: `Blend` for the floats, and `Uniform` crossover for the other genes."""
 
     suits = ("Mixed",)
+    trusted = True
 
     def needs_encoding(self) -> bool:
         """Only the encoding knows which gene is of which kind."""
@@ -160,6 +162,7 @@ class MixedMutation(GeneMutation):
     """For `Mixed`: a bit flips, a whole number creeps, a float gets noise, a choice is redrawn."""
 
     suits = ("Mixed",)
+    trusted = True
 
     def needs_encoding(self) -> bool:
         """Only the encoding knows which gene is of which kind."""
@@ -176,10 +179,10 @@ class MixedMutation(GeneMutation):
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Any) -> Array:
         """Choose genes by the `rate` along the whole chromosome, and change them kind by kind."""
         genes = chromosomes.flatten()
-        chosen, *_ = choose_genes(self, len(genes) // encoding.length, rng, encoding)
+        chosen, *_ = self.choose_genes(len(chromosomes), rng, encoding)
         kinds = encoding.kinds[chosen % encoding.length]
         for kind in dict.fromkeys(kinds.tolist()):
             these = chosen[kinds == kind]
-            low, high = (bound[these % encoding.length] for bound in encoding.bounds)
+            low, high = encoding.bounds_at(these)
             genes[these] = self.change(genes[these], low, high, rng, kind)
         return genes.reshape(chromosomes.shape)

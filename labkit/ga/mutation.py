@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga._engine.arrays import uniform_between
-from labkit.ga._engine.draws import choose_genes
+from labkit.ga._engine.draws import mutation_sites
 from labkit.ga._engine.recorder import Recorder
 from labkit.ga.arguments import Array, number_between, one_of, probability
 from labkit.ga.bits import as_bits
@@ -67,10 +67,16 @@ class GeneMutation(Mutation):
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
         """Copy the chromosomes, choose genes by the `rate`, and change those."""
         genes = chromosomes.flatten()  # a copy, with the chromosomes laid end to end
-        count = len(genes) // encoding.length
-        chosen, low, high = choose_genes(self, count, rng, encoding)  # positions, and bounds
+        chosen, low, high = self.choose_genes(len(chromosomes), rng, encoding)
         genes[chosen] = self.change(genes[chosen], low, high, rng)
         return genes.reshape(chromosomes.shape)
+
+    def choose_genes(
+        self, chromosomes: int, rng: Generator, encoding: Encoding
+    ) -> tuple[Array, Array, Array]:
+        """The positions in that long row of the genes that the `rate` picks, and their bounds."""
+        chosen = mutation_sites(self.rate, self.per, chromosomes, rng, encoding)
+        return chosen, *encoding.bounds_at(chosen)
 
     def once(self) -> Mutation:
         """Change exactly one gene in every chromosome."""
@@ -85,6 +91,7 @@ class BitFlip(GeneMutation):
     """
 
     suits = ("Bits",)
+    trusted = True
 
     def change(self, genes: Array, low: Array, high: Array, rng: Generator) -> Array:
         """A 0 becomes 1, and a 1 becomes 0."""
@@ -95,6 +102,7 @@ class Reset(GeneMutation):
     """Replace a gene by a random value within its bounds, as the manual does."""
 
     suits = SEPARATE_GENES
+    trusted = True
 
     def needs_encoding(self) -> bool:
         """A random value needs a range."""
@@ -115,6 +123,7 @@ class Creep(GeneMutation):
 
     jump: float = 0.5
     suits = ("Integers",)
+    trusted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -141,6 +150,7 @@ class Gaussian(GeneMutation):
 
     sigma: float | None = None
     suits = ("Reals",)
+    trusted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -163,6 +173,7 @@ class InTurn(Mutation):
     """Several mutations, one after another: what `mutation=[first, second]` means."""
 
     mutations: tuple[Mutation, ...]
+    trusted = True
 
     def check(self, encoding: Encoding) -> None:
         """It suits what all its mutations suit."""

@@ -30,6 +30,7 @@ class Sharing(Ranking):
     encoding: Any = field(default=None, repr=False)  # the run fills it in
     usual_selection = StochasticUniversal()
     usual_elite = 0  # all those on an empty peak look best at once, and would crowd it
+    trusted = True
 
     def __post_init__(self) -> None:
         positive("radius", self.radius)
@@ -73,6 +74,7 @@ class Crowding(Survival):
     encoding: Any = field(default=None, repr=False)  # the run fills it in
     needs_parents = True
     usual_selection = Everyone()
+    trusted = True
 
     def ready_for(self, encoding: Encoding) -> Survival:
         """The same survival, able to measure distances."""

@@ -30,6 +30,7 @@ class Operator:
     """A crossover or a mutation. `suits` lists the kinds of encoding it is for; none means all."""
 
     suits: ClassVar[tuple[str, ...]] = ()
+    trusted: ClassVar[bool] = False  # see `_engine/guards.py`
 
     def check(self, encoding: Encoding) -> None:
         """Refuse an encoding whose chromosomes this operator would spoil."""

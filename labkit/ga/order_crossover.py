@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from labkit.ga._engine.arrays import genes_between, random_hits, rotated
+from labkit.ga._engine.arrays import different_integers, genes_between, random_hits, rotated
 from labkit.ga._engine.orders import (
-    choose_stretches,
     edge_table,
     numbered_through,
     require_orders,
@@ -46,7 +45,11 @@ class _KeepsStretch(_OfOrders):
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Choose a stretch for each couple. Each child keeps that stretch of one parent."""
-        start, stop = choose_stretches(self, len(mothers), rng, encoding)
+        one, other = different_integers(2, encoding.length + 1, len(mothers), rng)
+        crossed = rng.random(len(mothers)) < self.rate  # the others keep the whole chromosome
+        start = np.where(crossed, np.minimum(one, other), 0)
+        stop = np.where(crossed, np.maximum(one, other), encoding.length)
+        start, stop = np.concatenate([start, start]), np.concatenate([stop, stop])  # two children
         children = self.children(*_both_ways(mothers, fathers), start, stop)
         return children.astype(mothers.dtype).reshape(2, *mothers.shape)
 
@@ -56,6 +59,8 @@ class LinearOrderCrossover(_KeepsStretch):
 
     It fills the free places from left to right, so early genes stay early. That suits a schedule.
     """
+
+    trusted = True
 
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """Keep the mother's stretch. The missing genes come in the order that the father has them.
@@ -76,6 +81,8 @@ class OrderCrossover(LinearOrderCrossover):
     It passes on the order round a ring, so a gene may move from the front to the back.
     """
 
+    trusted = True
+
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """As LOX, but reading and filling begin after the stretch, and go round the end.
 
@@ -95,6 +102,8 @@ class PartiallyMapped(_KeepsStretch):
 
     It passes on which gene stands in which place.
     """
+
+    trusted = True
 
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """Put the mother's stretch into the father, and replace the genes that now appear twice.
@@ -131,6 +140,8 @@ class EdgeCrossover(_OfOrders):
     It passes on who is next to whom, which is what the length of a tour depends on. It is also
     called edge recombination. It takes one step a gene, so it is the slowest of the four.
     """
+
+    trusted = True
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """The first child sets out from its mother's first gene, the second from its father's."""

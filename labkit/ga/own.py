@@ -17,8 +17,8 @@ import numpy as np
 from numpy.random import Generator
 
 from labkit.ga._engine.arrays import as_individual, widened
+from labkit.ga._engine.guards import checked_chromosomes
 from labkit.ga._engine.partial import note_scored
-from labkit.ga._engine.parts import checked_chromosomes
 from labkit.ga.arguments import Array, is_auto
 from labkit.ga.crossover import Crossover, OnePoint
 from labkit.ga.encoding import Encoding
@@ -69,6 +69,7 @@ class _OwnSelection(Selection):
 @dataclass(frozen=True)
 class _OwnCrossover(Crossover):
     function: Callable[..., Any]
+    trusted = True
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         couples = zip(_copies(mothers), _copies(fathers), strict=True)
@@ -80,6 +81,7 @@ class _OwnCrossover(Crossover):
 @dataclass(frozen=True)
 class _OwnMutation(Mutation):
     function: Callable[..., Any]
+    trusted = True
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
         made = [self.function(chromosome, rng) for chromosome in _copies(chromosomes)]

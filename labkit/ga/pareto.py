@@ -24,6 +24,7 @@ class Pareto(Ranking):
     """
 
     only_order = True
+    trusted = True
 
     def check(self, settings: Any) -> None:
         """It needs several objectives."""

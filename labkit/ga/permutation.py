@@ -28,6 +28,7 @@ class Permutation(Encoding):
         "ga.OrderCrossover(), ga.PartiallyMapped() or ga.EdgeCrossover(), and mutate them with "
         "ga.Reversal(), ga.Insert() or ga.Swap()."
     )
+    trusted = True
 
     def __init__(self, length: int) -> None:
         length = whole_number("length", length, 1)

@@ -45,6 +45,7 @@ class Ranking(ABC):
     """
 
     only_order: ClassVar[bool] = False
+    trusted: ClassVar[bool] = False  # see `_engine/guards.py`
     usual_selection: ClassVar[Any] = None  # to use in place of a tournament, unless one is given
     usual_elite: ClassVar[float] = 0.2  # the share that lives on, unless a rule is given
 
@@ -66,6 +67,8 @@ class Ranking(ABC):
 class ByFitness(Ranking):
     """The usual ranking: the score is the fitness itself."""
 
+    trusted = True
+
     def scores(self, population: Population, goal: str) -> Scores:
         """The fitness, as it is."""
         return Scores(population.fitness, goal)
@@ -76,6 +79,7 @@ class FeasibilityFirst(Ranking):
     """Deb's rules for constraints: less violation wins, and fitness decides among the feasible."""
 
     only_order = True
+    trusted = True
 
     def check(self, settings: Any) -> None:
         """It needs constraints, and one objective."""
@@ -97,6 +101,7 @@ class Penalty(Ranking):
     """
 
     weight: float
+    trusted = True
 
     def __post_init__(self) -> None:
         number_between("weight", self.weight, 0, LARGEST_REAL)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from labkit.ga._engine.arrays import coin_tosses
-from labkit.ga._engine.draws import spread_genes
+from labkit.ga._engine.draws import marked_genes
 from labkit.ga.arguments import Array, number_between, one_of, probability
 from labkit.ga.crossover import PER, Crossover
 from labkit.ga.encoding import LARGEST_INTEGER, Encoding
@@ -35,6 +35,7 @@ class Line(Crossover):
     rate: float = 0.8
     beyond: float = 2
     suits: ClassVar[tuple[str, ...]] = ("Reals", "Integers")
+    trusted = True
 
     def __post_init__(self) -> None:
         probability("rate", self.rate)
@@ -66,6 +67,7 @@ class SimulatedBinary(Crossover):
     _: KW_ONLY
     per: str = "chromosome"
     suits: ClassVar[tuple[str, ...]] = ("Reals",)
+    trusted = True
 
     def __post_init__(self) -> None:
         probability("rate", self.rate)
@@ -79,10 +81,18 @@ class SimulatedBinary(Crossover):
 
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Move both parents by the same step, in opposite directions."""
+        marks = marked_genes(_half_of_the_genes, self.rate, self.per, len(mothers), rng, encoding)
+        crossed = np.flatnonzero(marks)
         # For each gene: 1 if it is not crossed, or else a `spread`, negative if the coin says so.
-        spread = spread_genes(self, len(mothers), rng, encoding)
+        spread = np.ones(marks.shape)
+        signs = rng.random(len(crossed)) - 0.5
+        spread.put(crossed, np.copysign(self.spread(len(crossed), rng), signs))
         step = (1 - spread) / 2 * (fathers - mothers)
         return encoding.clip(np.array([mothers + step, fathers - step]))
+
+
+def _half_of_the_genes(couples: int, length: int, rng: Generator) -> Array:
+    return coin_tosses((couples, length), rng)
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,7 @@ class Polynomial(GeneMutation):
 
     eta: float = 20
     suits = ("Reals",)
+    trusted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from labkit.ga._engine.arrays import reversed_between, rotated
-from labkit.ga._engine.draws import choose_places
+from labkit.ga._engine.arrays import random_below, random_hits, reversed_between, rotated
 from labkit.ga.arguments import Array, probability
 from labkit.ga.encoding import Encoding
 from labkit.ga.mutation import Mutation
@@ -66,12 +65,13 @@ class Reordering(Mutation):
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Encoding) -> Array:
         """Copy the chromosomes, choose some by the `rate`, and reorder those."""
-        rows = chromosomes.reshape(-1, encoding.length).copy()
-        if encoding.length > 1:
-            chosen, one, other = choose_places(self, len(rows), rng, encoding)
-            if len(chosen):
-                rows[chosen] = self.reorder(rows.take(chosen, axis=0), one, other)
-        return rows.reshape(chromosomes.shape)
+        mutants, length = chromosomes.copy(), encoding.length
+        chosen = random_hits(len(mutants), self.rate, rng)
+        if length > 1 and len(chosen):
+            one = random_below(length, len(chosen), rng)
+            other = (one + 1 + random_below(length - 1, len(chosen), rng)) % length
+            mutants[chosen] = self.reorder(mutants.take(chosen, axis=0), one, other)
+        return mutants
 
     def once(self) -> Mutation:
         """Reorder every chromosome."""
@@ -81,6 +81,8 @@ class Reordering(Mutation):
 class Rotation(Reordering):
     """With chance `rate` for each chromosome, rotate it by a random number of places."""
 
+    trusted = True
+
     def reorder(self, rows: Array, one: Array, other: Array) -> Array:
         """Rotate until the gene at one place stands at the other."""
         return rotated(rows, by=other - one)
@@ -89,6 +91,8 @@ class Rotation(Reordering):
 class Reversal(Reordering):
     """With chance `rate` for each chromosome, reverse a random stretch of two or more genes."""
 
+    trusted = True
+
     def reorder(self, rows: Array, one: Array, other: Array) -> Array:
         """Reverse from one place to the other."""
         return reversed_between(rows, np.minimum(one, other), np.maximum(one, other) + 1)
@@ -96,6 +100,8 @@ class Reversal(Reordering):
 
 class Swap(Reordering):
     """With chance `rate` for each chromosome, let two random genes change places."""
+
+    trusted = True
 
     def reorder(self, rows: Array, one: Array, other: Array) -> Array:
         """All the other genes stay where they are."""
@@ -106,6 +112,8 @@ class Swap(Reordering):
 
 class Insert(Reordering):
     """With chance `rate` for each chromosome, take out a random gene and put it in elsewhere."""
+
+    trusted = True
 
     def reorder(self, rows: Array, one: Array, other: Array) -> Array:
         """The gene goes from one place to the other. The rest keep their order."""

@@ -2,25 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from labkit.ga._engine.arrays import coin_tosses
 from labkit.ga._engine.checkpoint import Checkpoint
 from labkit.ga._engine.evaluation import Evaluator
+from labkit.ga._engine.guards import checked_chromosomes, is_trusted
 from labkit.ga._engine.partial import keeping_work
-from labkit.ga._engine.parts import all_built_in, checked_chromosomes, is_built_in
 from labkit.ga._engine.runs import Runs
-from labkit.ga._engine.stock import Stock, with_stocks
 from labkit.ga.arguments import Array, Shape
 from labkit.ga.mutation import Mutation
 from labkit.ga.population import Population
 from labkit.ga.ranking import no_worse
 from labkit.ga.result import Result, Results
 from labkit.ga.settings import Settings
-
-Part = TypeVar("Part")
 
 
 class Search(ABC):
@@ -29,17 +25,19 @@ class Search(ABC):
     A method writes `step`. Whatever it must remember between steps goes into `self.state`, as
     arrays whose first axis is the run, so that it follows the runs and reaches a checkpoint.
     `size` is the first population, and `cost` the evaluations that one step takes in one run.
+    `parts` are the operators that it will use.
     """
 
     several_objectives: ClassVar[bool] = False
+    trusted: ClassVar[bool] = False  # see `_engine/guards.py`
 
-    def __init__(self, settings: Settings, size: int, cost: int | None = None) -> None:
+    def __init__(
+        self, settings: Settings, size: int, cost: int | None = None, parts: Any = ()
+    ) -> None:
         if settings.objectives and not self.several_objectives:
             raise ValueError("This method takes one objective. For several, use ga.evolve.")
         self.settings, self.encoding, self.size = settings, settings.encoding, size
-        self.stocks: list[Stock] = []
-        # With a user's own class in the run, what it makes is checked in every generation.
-        self.trusted = all_built_in((self, self.encoding))
+        self.guarded = not is_trusted((self, self.encoding, parts))
         self.runs = Runs(settings, size, size if cost is None else cost)
         self.evaluator = Evaluator(settings)
         self.checkpoint = Checkpoint(self) if settings.checkpoint is not None else None
@@ -85,24 +83,18 @@ class Search(ABC):
         """The method's own memory, as `state[name][run, ...]`."""
         return self.runs.state
 
-    def use(self, part: Part) -> Part:
-        """Make an operator ready for this search. Call it in `__init__`, and use what it gives."""
-        self.trusted &= all_built_in(part)
-        return with_stocks(part, self.stocks)
-
     def random(self, shape: Shape) -> Array:
-        """Random chromosomes. Where only labkit's own code will touch them, a bit is one byte."""
-        if self.encoding.kind == "Bits" and self.trusted:
-            return coin_tosses((*shape, self.encoding.length), self.rng).view(np.int8)
-        made = self.encoding.random(shape, self.rng)
-        if is_built_in(self.encoding):
-            return made
-        return checked_chromosomes(made, (*shape, self.encoding.length), self.encoding, "encoding")
+        """Random chromosomes. Where every part is trusted with it, a bit is kept in one byte."""
+        genes = (*shape, self.encoding.length)
+        if self.guarded:
+            made = self.encoding.random(shape, self.rng)
+            return checked_chromosomes(made, genes, self.encoding, "encoding")
+        return self.encoding.draw(*self.encoding.bounds, genes, self.rng)
 
     def mutated(self, chromosomes: Array, mutation: Mutation) -> Array:
         """Mutated copies of `chromosomes[run, individual]`."""
         rows = chromosomes.reshape(-1, self.encoding.length)
-        if self.trusted:
+        if not self.guarded:
             mutants = mutation.in_run(rows, self.rng, self.encoding, self.runs.history)
         else:
             made = mutation.in_run(rows.copy(), self.rng, self.encoding, self.runs.history)

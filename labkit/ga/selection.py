@@ -8,7 +8,6 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga._engine.arrays import best_of, count_worse, pick, slices_hit
-from labkit.ga._engine.stock import random_positions
 from labkit.ga.arguments import (
     Array,
     number_between,
@@ -90,7 +89,7 @@ class Tournament(Wheel):
         """Hold `count` tournaments in each run, and return the positions of the winners."""
         runs, population = fitness.shape
         # For each place in a tournament, each run and each tournament: a random position.
-        entrants = random_positions(self, population, (self.size, runs, count), rng)
+        entrants = rng.integers(population, size=(self.size, runs, count))
         return best_of(entrants, merit(fitness, goal))
 
     def weights(self, fitness: Array, goal: str) -> Array:

@@ -18,6 +18,8 @@ from labkit.ga.survival import Rank
 class Structure:
     """One well-mixed population, in which anyone may mate with anyone."""
 
+    trusted = True
+
     def groups(self, size: int) -> int:
         """Into how many equal groups a population falls when survivors are chosen."""
         return 1
@@ -48,6 +50,7 @@ class Islands(Structure):
     count: int = 4
     every: int = 10
     migrants: int = 1
+    trusted = True
 
     def __post_init__(self) -> None:
         whole_fields(self, count=1, every=1, migrants=0)
@@ -90,6 +93,7 @@ class Grid(Structure):
     """
 
     rows: int | None = None
+    trusted = True
 
     def shape(self, size: int) -> tuple[int, int]:
         """The rows and columns for a population of `size`."""

@@ -24,6 +24,7 @@ class Survival(ABC):
     """
 
     needs_parents: ClassVar[bool] = False
+    trusted: ClassVar[bool] = False  # see `_engine/guards.py`
     usual_selection: ClassVar[Any] = None  # to use in place of a tournament, unless one is given
 
     def ready_for(self, encoding: Encoding) -> "Survival":
@@ -46,6 +47,7 @@ class Generational(Survival):
     """`survivors="children"`: the children replace their parents, but for an `elite`."""
 
     elite: int = 0
+    trusted = True
 
     def __post_init__(self) -> None:
         whole_fields(self, elite=0)
@@ -66,6 +68,8 @@ class Generational(Survival):
 class BestOfBoth(Survival):
     """`survivors="best"`: the best of children and parents together live on. Also called μ + λ."""
 
+    trusted = True
+
     def survivors(
         self, children: Population, parents: Population, rank: Rank, rng: Generator
     ) -> Population:
@@ -81,6 +85,7 @@ class SelectedFromBoth(Survival):
 
     selection: Selection
     elite: int = 0
+    trusted = True
 
     def survivors(
         self, children: Population, parents: Population, rank: Rank, rng: Generator
@@ -103,6 +108,7 @@ class SteadyState(Survival):
     """
 
     children: int = 2
+    trusted = True
 
     def __post_init__(self) -> None:
         whole_fields(self, children=1)

@@ -27,6 +27,7 @@ class Bits(Encoding):
     """
 
     kind = "Bits"
+    trusted = True
 
     def __init__(self, length: int, *, segment: int | None = None, compact: bool = False) -> None:
         length = whole_number("length", length, 1)
@@ -45,8 +46,8 @@ class Bits(Encoding):
         return BitFlip()
 
     def draw(self, low: Array, high: Array, shape: Shape, rng: Generator) -> Array:
-        """Random bits."""
-        return coin_tosses(shape, rng).astype(np.int64)
+        """Random bits, of one byte each. `random` gives them as 64-bit integers."""
+        return coin_tosses(shape, rng).view(np.int8)
 
     def chromosomes(self, values: ArrayLike) -> Array:
         """`values` as a new array of chromosomes; text such as "0110" will do."""
@@ -59,11 +60,7 @@ class Bits(Encoding):
         # Counting in the narrowest type that fits is several times faster.
         ones = populations.astype(np.int8, copy=False).view(np.uint8)
         count = np.einsum("...ig->...g", ones, dtype=np.min_scalar_type(size))
-        return self.diversity_from(count, size)
-
-    def diversity_from(self, ones: Array, size: int) -> Array:
-        """The same, from the number of `ones` at each gene among `size` individuals."""
-        count = ones.astype(float)
+        count = count.astype(float)
         return np.vecdot(count, size - count) * (4 / size**2 / self.length)
 
 
@@ -127,6 +124,7 @@ class Integers(_Numbers):
     """
 
     kind = "Integers"
+    trusted = True
 
     def _convert(self, bounds: Array) -> Array:
         for bound in bounds:
@@ -154,6 +152,7 @@ class Reals(_Numbers):
 
     kind = "Reals"
     dtype = np.float64
+    trusted = True
 
     def default_crossover(self) -> Crossover:
         """With few genes a line soon finds a valley. With many, it seldom points the right way."""

@@ -23,6 +23,7 @@ class Parsimony(ga.Ranking):
     """
 
     weight: float
+    trusted = True
 
     def __post_init__(self) -> None:
         number_between("weight", self.weight, 0, LARGEST_REAL)

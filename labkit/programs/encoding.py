@@ -41,6 +41,7 @@ class Trees(ga.Encoding):
         "programs.SubtreeCrossover(), and mutate them with programs.SubtreeMutation(), "
         "programs.InsertMutation() or programs.PointMutation()."
     )
+    trusted = True
 
     def __init__(
         self,

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from labkit import ga
-from labkit.ga._engine.stock import drawn_ahead
 from labkit.ga.arguments import Array, probability, whole_fields
 from labkit.ga.operators import Operator
 from labkit.programs._prefix import grafted, random_marked, random_nodes, sizes_of, subtree_ends
@@ -50,6 +49,7 @@ class SubtreeCrossover(TreeOperator, ga.Crossover):
 
     rate: float = 0.9
     inner: float = 0.9
+    trusted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -77,6 +77,7 @@ class SubtreeMutation(TreeOperator, ga.Mutation):
 
     rate: float = 0.2
     depth: int = 2
+    trusted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -84,7 +85,10 @@ class SubtreeMutation(TreeOperator, ga.Mutation):
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Any) -> Array:
         """Every node of a tree is equally likely to be chosen."""
-        chosen, new = _new_subtrees(self, len(chromosomes), rng, encoding)
+        chosen = rng.random(len(chromosomes)) < self.rate
+        depths = rng.integers(self.depth + 1, size=np.count_nonzero(chosen))
+        full = np.zeros(len(depths), bool)
+        new = random_trees(depths, full, encoding.length, rng, encoding.primitives)
         trees, mutants = chromosomes[chosen], chromosomes.copy()
         starts = random_marked(trees != 0, rng)
         cut = starts, subtree_ends(trees, starts, encoding.primitives)
@@ -96,19 +100,6 @@ def _whole(trees: Array) -> tuple[Array, Array]:
     return np.zeros(len(trees), int), sizes_of(trees)
 
 
-@drawn_ahead
-def _new_subtrees(
-    times: int, rng: Generator, mutation: SubtreeMutation, rows: int, encoding: Any
-) -> list[tuple[Array, Array]]:
-    """For each of several generations: which trees mutate, and a new subtree for each."""
-    chosen = rng.random((times, rows)) < mutation.rate
-    depths = rng.integers(mutation.depth + 1, size=np.count_nonzero(chosen))
-    new = random_trees(
-        depths, np.zeros(len(depths), bool), encoding.length, rng, encoding.primitives
-    )
-    return list(zip(chosen, np.split(new, chosen.sum(axis=1).cumsum()[:-1]), strict=True))
-
-
 @dataclass(frozen=True)
 class InsertMutation(TreeOperator, ga.Mutation):
     """Put a new function above a random node, with new leaves as its other arguments.
@@ -117,6 +108,7 @@ class InsertMutation(TreeOperator, ga.Mutation):
     """
 
     rate: float = 0.2
+    trusted = True
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Any) -> Array:
         """The old subtree replaces a leaf of a new, small tree, which then takes its place."""
@@ -140,6 +132,7 @@ class PointMutation(TreeOperator, ga.Mutation):
     """Draw one random node again, among the primitives of its arity. The shape stays the same."""
 
     rate: float = 0.2
+    trusted = True
 
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Any) -> Array:
         """The new primitive may happen to be the old one."""

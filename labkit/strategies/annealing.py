@@ -42,9 +42,11 @@ class AnnealingSettings(RelativeSettings):
 class Annealing(ga.Search):
     """Every run is one walker."""
 
+    trusted = True
+
     def __init__(self, settings: AnnealingSettings) -> None:
-        super().__init__(settings, size=1)
-        self.move = self.use(as_move(settings.move, self.encoding))
+        self.move = as_move(settings.move, settings.encoding)
+        super().__init__(settings, size=1, parts=self.move)
         self.first, last = settings.temperature, settings.final_temperature
         self.cooling = last / self.first if last and self.first else COOLING
         self.downhill = -1 if settings.goal == "max" else 1  # the sign of a loss

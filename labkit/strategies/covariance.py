@@ -63,6 +63,7 @@ class CovarianceAdaptation(Strategy):
     # An ellipse can fit into a crease. But a wide margin would bend each narrow valley that meets
     # a wall, and following that bend can take more evaluations than all the rest.
     margin = 0.001
+    trusted = True
 
     def __init__(self, settings: CovarianceSettings) -> None:
         n = settings.encoding.length

@@ -1,14 +1,12 @@
 """Differential evolution (Storn and Price, 1997): steps made of differences in the population."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from labkit import ga
-from labkit.ga._engine.arrays import pick
-from labkit.ga._engine.stock import drawn_ahead
+from labkit.ga._engine.arrays import pick, random_below
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_fields
 from labkit.strategies.relative import RealSearch, RelativeSettings
 
@@ -35,24 +33,31 @@ class DifferentialSettings(RelativeSettings):
 class DifferentialEvolution(RealSearch):
     """Every individual has one child a generation, which replaces it if it is no worse."""
 
+    trusted = True
+
     def __init__(self, settings: DifferentialSettings) -> None:
         super().__init__(settings, settings.population)
-        lowest, highest = np.sort(np.broadcast_to(settings.weight, 2)).tolist()
-        self.chances = self.use(Chances(self.size, lowest, highest, settings.rate))
-        self.base = settings.base
+        self.weights = np.sort(np.broadcast_to(settings.weight, 2)).tolist()
+        self.rate, self.base = settings.rate, settings.base
 
     def step(self, parents: ga.Population) -> ga.Population:
         """Add a difference to a base, cross that with the parent, and keep the better one."""
         genes = parents.chromosomes
-        others, weight, crossed = draw(
-            self.chances, len(genes) * self.size, self.rng, self.encoding
-        )
-        base, one, other = pick(genes, others)
+        base, one, other = pick(genes, three_others(len(genes), self.size, self.rng))
         if self.base == "best":
             base = pick(genes, self.best_first(parents)[:, :1])
+        weight = self.rng.uniform(*self.weights, (*genes.shape[:2], 1))
         mutants = base + weight * (one - other)
+        crossed = self.genes_from_mutant(genes.shape)
         children = self.evaluate(self.bounced(np.where(crossed, mutants, genes), genes))
         return parents.replaced(self.no_worse(children, parents), by=children)
+
+    def genes_from_mutant(self, shape: tuple[int, ...]) -> Array:
+        """Marks for each gene with chance `rate`, and for at least one gene of every child."""
+        marks = self.rng.random(shape, np.float32) < self.rate
+        rows = marks.reshape(-1, shape[-1])
+        rows[np.arange(len(rows)), random_below(shape[-1], len(rows), self.rng)] = True
+        return marks
 
     def bounced(self, children: Array, parents: Array) -> Array:
         """A gene that passed a bound goes halfway from its parent to that bound.
@@ -67,37 +72,16 @@ class DifferentialEvolution(RealSearch):
         return np.where(outside, (parents + self.encoding.clip(children)) / 2, children)
 
 
-@dataclass(frozen=True)
-class Chances:
-    """All that the random choices depend on. They can be drawn many generations ahead."""
-
-    size: int
-    lowest_weight: float
-    highest_weight: float
-    rate: float
-
-
-@drawn_ahead
-def draw(
-    times: int, rng: Generator, chances: Chances, rows: int, encoding: ga.Encoding
-) -> Sequence[tuple[Array, Array, Array]]:
-    """For each parent: three other individuals, a weight, and the genes that the mutant gives."""
-    shape = (times, rows // chances.size, chances.size)
-    weights = rng.uniform(chances.lowest_weight, chances.highest_weight, (*shape, 1))
-    crossed = rng.random((times * rows, encoding.length), np.float32) < chances.rate
-    crossed[np.arange(len(crossed)), rng.integers(encoding.length, size=len(crossed))] = True
-    return list(zip(three_others(shape, rng), weights, crossed.reshape(*shape, -1), strict=True))
-
-
-def three_others(shape: tuple[int, int, int], rng: Generator) -> Array:
-    """`[generation, 3, run, parent]`: positions that differ from each other and the parent's."""
-    size = shape[-1]
+def three_others(runs: int, size: int, rng: Generator) -> Array:
+    """`[3, run, parent]`: positions that differ from each other and from the parent's."""
     # How far round the population each lies. A later one steps over those that are taken.
-    first, second, third = (rng.integers(1, size - taken, shape, np.int32) for taken in range(3))
+    free = np.array([size - 1, size - 2, size - 3])[:, None, None]
+    steps = (rng.random((3, runs, size)) * free).astype(np.intp)
+    first, second, third = steps
     second += second >= first
     third += third >= np.minimum(first, second)
     third += third >= np.maximum(first, second)
-    return (np.stack([first, second, third], axis=1) + np.arange(size, dtype=np.int32)) % size
+    return (steps + np.arange(1, size + 1)) % size
 
 
 @ga.takes(DifferentialSettings)

@@ -101,6 +101,8 @@ def within_limits(sigma: Array) -> Array:
 class OneFifth(Strategy):
     """The (1+1) evolution strategy: one parent, one child, and Rechenberg's rule."""
 
+    trusted = True
+
     def __init__(self, settings: StrategySettings) -> None:
         super().__init__(settings, size=1)
         self.grow = math.exp(0.8 / math.sqrt(self.encoding.length + 1))
@@ -154,6 +156,8 @@ class SelfAdaptiveSettings(StrategySettings):
 
 class SelfAdaptation(Strategy):
     """The (μ/μ, λ) evolution strategy: each child has step sizes of its own, which evolve."""
+
+    trusted = True
 
     def __init__(self, settings: SelfAdaptiveSettings) -> None:
         super().__init__(settings, settings.population)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from labkit import ga
-from labkit.ga._engine.parts import checked_chromosomes
+from labkit.ga._engine.guards import checked_chromosomes
 from labkit.ga.arguments import Array
 
 
@@ -37,6 +37,6 @@ class RealSearch(ga.Search):
 
     def evaluate(self, chromosomes: Array) -> ga.Population:
         """An encoding that a user wrote may have rules beyond its bounds, so it is asked first."""
-        if not self.trusted:
+        if self.guarded:
             checked_chromosomes(chromosomes, chromosomes.shape, self.encoding, "mutation")
         return super().evaluate(chromosomes)

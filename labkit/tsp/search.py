@@ -85,6 +85,8 @@ def solve(
 class Memetic(ga.Evolution):
     """The usual loop, for one run, with 2-opt as its stage `improve`."""
 
+    trusted = True
+
     def __init__(self, settings: OneRunSettings, two_opt: TwoOpt) -> None:
         super().__init__(settings)
         self.two_opt = two_opt
@@ -117,6 +119,8 @@ class BestDifferent(ga.Survival):
 
     2-opt leads many children to the same tour. Its copies would soon fill the population.
     """
+
+    trusted = True
 
     def survivors(
         self, children: ga.Population, parents: ga.Population, rank: Rank, rng: Generator

@@ -63,6 +63,19 @@ def test_older_work_is_never_passed_off_as_this_runs():
         ga.so_far()
 
 
+def test_a_wrapper_gives_partial_work_the_form_of_its_result():
+    def wrapper(fitness, **settings):
+        return ga.in_final_form(
+            lambda: ga.evolve(fitness, ga.Bits(9), **settings), lambda run: [run.generations]
+        )
+
+    with pytest.raises(KeyboardInterrupt):
+        wrapper(failing(6))
+    with pytest.raises(ValueError, match="population"):
+        wrapper(total, population=0)
+    assert ga.so_far() == [5] and wrapper(total, generations=3) == [3]
+
+
 def test_runs_that_had_finished_stay_whole():
     settings = {"target": 30, "population": 20, "seed": 1}
     whole = ga.evolve_many(total, ga.Bits(30), **settings)

@@ -20,7 +20,7 @@ def cost(method, problem, budget, **more):
 
 
 def test_the_three_others_differ_and_every_choice_is_equally_likely():
-    others = differential.three_others((1, 4800, 5), np.random.default_rng(1))[0]
+    others = differential.three_others(4800, 5, np.random.default_rng(1))
     for parent in range(5):
         seen, counts = np.unique(others[..., parent].T, axis=0, return_counts=True)
         rest = [place for place in range(5) if place != parent]

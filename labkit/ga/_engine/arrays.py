@@ -5,43 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array, Shape
 
 _RAW = {size: np.dtype(f"i{size}") for size in (1, 2, 4, 8)}  # the integer as wide as a gene
+SHORT = 512  # genes, or places: up to here, the plain way is the quick one
 MANY_SPINS = 500  # from about here on, `_count_passed` is quicker than `searchsorted`
-
-
-class Spare(np.ndarray):
-    """Chromosomes that the loop will not read again, so that copying them would be wasted.
-
-    Only labkit's own `swap` and `GeneMutation.mutate` get them. Changing a large population in
-    place keeps it in the processor's cache, and saves a third of a generation's time.
-    """
-
-    couples: Array  # of spare mothers: one array with them and then their fathers
-
-    def flatten(self, order: Any = "C") -> Any:
-        """The genes end to end, in the same memory."""
-        return np.asarray(self).ravel(order)
-
-
-def spare_couples(chromosomes: Array, couples: Array) -> tuple[Array, Array]:
-    """Copies of the mothers and the fathers, which `swap` will turn into the children.
-
-    They lie in memory as the children will be wanted, run by run, so several runs add an axis.
-    """
-    runs, _, length = chromosomes.shape
-    if runs == 1:
-        both = pick(chromosomes, couples[:, 0])
-    else:
-        copies = pick(chromosomes, couples.swapaxes(0, 1).reshape(runs, -1))
-        both = copies.reshape(runs, 2, -1, length).swapaxes(0, 1)
-    mothers = both[0].view(Spare)
-    mothers.couples = both
-    return mothers, both[1]
 
 
 def widened(genes: Array) -> Array:
@@ -126,27 +98,30 @@ def _count_passed(edges: Array, points: Array) -> Array:
 
 
 def swap(mothers: Array, fathers: Array, where: Array) -> Array:
-    """Two children: copies of the parents that have swapped the genes `where` it is true.
-
-    XOR with the parents' difference turns one parent's gene into the other's. It works on the
-    raw bits of any number, and is many times faster than `np.where`.
-    """
-    children = mothers.couples if isinstance(mothers, Spare) else np.array([mothers, fathers])
-    first, second = children.view(_RAW[children.itemsize])
-    difference = first ^ second
-    marks = where.reshape(first.shape)
-    if marks.dtype == bool:
-        difference *= marks.view(np.int8).astype(difference.dtype, copy=False)
-    else:  # a gene is a word of bits, and each bit has a mark of its own
-        difference &= marks
-    first ^= difference
-    second ^= difference
-    return children
+    """Two children: copies of the parents that have swapped the genes `where` it is true."""
+    # XOR with the parents' difference turns one parent's gene into the other's. It works on the
+    # raw bits of any number, and is many times faster than `np.where`.
+    kind, raw = mothers.dtype, _RAW[mothers.itemsize]
+    if kind != raw or fathers.dtype != raw:
+        kind = np.result_type(mothers, fathers)
+        raw = _RAW[kind.itemsize]
+        mothers, fathers = np.asarray(mothers, kind).view(raw), np.asarray(fathers, kind).view(raw)
+    children = np.empty((2, *mothers.shape), raw)
+    difference = np.bitwise_xor(mothers, fathers, children[1])
+    difference *= where.astype(bool, copy=False).view(np.int8)
+    np.bitwise_xor(mothers, difference, children[0])
+    difference ^= fathers  # it is now the second children
+    return children.view(kind)
 
 
 def genes_after(cuts: ArrayLike, length: int) -> Array:
-    """For each cut, a row of `length` marks: false before the cut and true after it."""
-    return _rows_by_cut(length)[np.ravel(cuts)].view(bool).reshape(*np.shape(cuts), length)
+    """For each cut, a row of `length` marks: false before the cut and true after it.
+
+    >>> genes_after([1, 3], 4).astype(int).tolist()
+    [[0, 1, 1, 1], [0, 0, 0, 1]]
+    """
+    rows = _rows_by_cut(length)
+    return rows.take(cuts, 0) if rows.flags.c_contiguous else rows[np.array(cuts)]
 
 
 def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:
@@ -156,12 +131,23 @@ def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:
 
 @lru_cache(maxsize=16)
 def _rows_by_cut(length: int) -> Array:
-    """Item c is `np.arange(length) >= c`. Looking it up makes runs with segments a fifth faster.
+    """Row c is `np.arange(length) >= c`. Looking it up is many times faster than comparing.
 
-    Each item is a window of `length` bytes on one strip 00…011…1, so the table is tiny.
+    Each row is a window on one strip 00…011…1, so a table for long chromosomes takes no room.
     """
-    strip = np.arange(2 * length) >= length
-    return np.ndarray(length + 1, f"V{length}", strip, offset=length, strides=(-1,))
+    windows = sliding_window_view(np.arange(2 * length) >= length, length)[::-1]
+    return windows.copy() if length <= SHORT else windows
+
+
+def clear_rows(marks: Array, rows: Array) -> None:
+    """`marks[rows] = False`, with each row written as one item, which is three times faster."""
+    whole_row = _blank_row(marks.shape[1])
+    marks.view(whole_row.dtype).put(rows, whole_row)
+
+
+@lru_cache(maxsize=16)
+def _blank_row(length: int) -> Array:
+    return np.zeros((), f"V{length}")
 
 
 def rotated(genes: Array, by: ArrayLike) -> Array:
@@ -207,8 +193,10 @@ def uniform_between(low: Array, high: Array, shape: Shape, rng: Generator) -> Ar
 def random_hits(count: int, rate: float, rng: Generator) -> Array:
     """Which of `count` places are hit, when each is hit with chance `rate`.
 
-    Few places are hit, so we draw the gaps between hits instead of tossing a coin for each place.
+    Where there are many places, we draw the gaps between hits instead of tossing a coin for each.
     """
+    if count <= SHORT:
+        return (rng.random(count) < rate).nonzero()[0]
     if rate < 1e-15:  # no hit in any array that fits in memory, and the gaps would overflow
         return np.empty(0, np.intp)
     if rate == 1:
@@ -223,12 +211,15 @@ def random_hits(count: int, rate: float, rng: Generator) -> Array:
 
 def _next_hits(last: int, count: int, rate: float, rng: Generator) -> Array:
     """A gap is a waiting time, rounded up. `rng.geometric` does the same at half the speed."""
-    waits = rng.standard_exponential(count)
-    waits *= -1 / math.log1p(-rate)
-    gaps = waits.astype(np.intp)
-    gaps += 1
+    waits = rng.exponential(-1 / math.log1p(-rate), count)
+    gaps = np.ceil(waits, out=waits).astype(np.intp)
     gaps[0] += last
-    return gaps.cumsum(out=gaps)
+    return np.add.accumulate(gaps)
+
+
+def random_below(limit: int, count: int, rng: Generator) -> Array:
+    """`rng.integers(limit, size=count)`, in half the time where the count is small."""
+    return (rng.random(count) * limit).astype(np.intp)
 
 
 def different_integers(count: int, limit: int, columns: int, rng: Generator) -> Array:
@@ -237,7 +228,7 @@ def different_integers(count: int, limit: int, columns: int, rng: Generator) -> 
         return rng.random((columns, limit)).argpartition(count - 1, axis=1)[:, :count].T
     drawn = np.empty((count, columns), np.intp)
     for row, top in enumerate(range(limit - count, limit)):  # Floyd's method
-        number = rng.integers(top + 1, size=columns)
+        number = random_below(top + 1, columns, rng)
         for earlier in drawn[:row]:
             number[number == earlier] = top
         drawn[row] = number

@@ -105,7 +105,6 @@ class Checkpoint:
         return {
             "rng": bits.state,
             "seeds": getattr(bits.seed_seq, "state", None),  # for an operator that calls `spawn`
-            "stocks": [stock.note for stock in search.stocks],
             "first": search.evaluator.first,
             "caches": {
                 name: [
@@ -129,8 +128,6 @@ class Checkpoint:
         seeds = state["seeds"] and SeedSequence(**state["seeds"])
         search.rng = Generator(type(search.rng.bit_generator)(seeds))
         search.rng.bit_generator.state = state["rng"]
-        for stock, note in zip(search.stocks, state["stocks"], strict=True):
-            stock.note = note
         search.evaluator.first = state["first"]
         for name, (keys, values) in state["caches"].items():
             search.evaluator.caches[name] = dict(zip(map(bytes, keys), values, strict=True))

@@ -8,7 +8,6 @@ from labkit.ga._engine.arrays import as_individual, widened
 from labkit.ga._engine.best import Best, updated
 from labkit.ga._engine.fronts import Fronts
 from labkit.ga._engine.recorder import Recorder
-from labkit.ga._engine.words import unpacked
 from labkit.ga.arguments import Array
 from labkit.ga.encoding import Encoding
 from labkit.ga.history import History, NoHistory
@@ -63,7 +62,7 @@ def _result(ending: Ending, place: int, settings: Settings, history: History | N
         "goal": settings.goal,
         "evaluations": int(ending.evaluations[place]),
         "history": history,
-        "population": _own(unpacked(last.chromosomes[place], settings.encoding)),
+        "population": _own(last.chromosomes[place]),
         "fitness": last.fitness[place].copy(),
     }
     if ending.best is None:
@@ -85,7 +84,7 @@ def _best(best: Best, place: int, encoding: Encoding) -> dict[str, Any]:
     return {
         "best": as_individual(_decoded(chromosomes[place], encoding)[0]),
         "best_fitness": float(fitness[place, 0]),
-        "best_chromosome": _own(unpacked(chromosomes[place, 0], encoding)),
+        "best_chromosome": _own(chromosomes[place, 0]),
         "violation": 0.0 if violation is None else float(violation[place, 0]),
     }
 
@@ -100,7 +99,7 @@ def _front(population: Population, settings: Settings) -> dict[str, Any]:
     return {
         "front": _decoded(known.chromosomes[0, members], settings.encoding),
         "front_fitness": known.fitness[0, members],
-        "front_chromosomes": widened(unpacked(known.chromosomes[0, members], settings.encoding)),
+        "front_chromosomes": widened(known.chromosomes[0, members]),
         "violation": 0.0 if known.violation is None else float(known.violation[0, members[0]]),
     }
 
@@ -112,7 +111,7 @@ def status_of(runs: Any, place: int) -> Status:
         run=int(runs.history.going[place]),
         generation=runs.generation,
         evaluations=runs.evaluations,
-        population=unpacked(runs.population.chromosomes[place], runs.settings.encoding).copy(),
+        population=runs.population.chromosomes[place].copy(),
         fitness=runs.population.fitness[place].copy(),
         best=best.get("best"),
         best_fitness=best.get("best_fitness"),

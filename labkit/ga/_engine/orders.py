@@ -1,15 +1,9 @@
 """Array tricks for chromosomes that are orders of 0 … n - 1, one a row."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
-from labkit.ga._engine.arrays import different_integers, random_hits, row_starts
-from labkit.ga._engine.stock import drawn_ahead
+from labkit.ga._engine.arrays import row_starts
 from labkit.ga.arguments import Array
-from labkit.ga.encoding import Encoding
 
 
 def require_orders(genes: Array) -> None:
@@ -59,20 +53,6 @@ def shared_edges(populations: Array) -> Array:
     starts = firsts.searchsorted(row_starts(*edges.shape).ravel())
     pairs = np.add.reduceat(users * (users - 1), starts)
     return pairs.reshape(groups) / (size * (size - 1) * length)
-
-
-@drawn_ahead
-def choose_stretches(
-    times: int, rng: Generator, crossover: Any, couples: int, encoding: Encoding
-) -> Sequence[Array]:
-    """A start and a stop for each couple, given twice: for its first and for its second child.
-
-    A couple that the `rate` does not pick gets the whole chromosome, and so has copies of itself.
-    """
-    one, other = different_integers(2, encoding.length + 1, times * couples, rng)
-    ends = np.array([np.minimum(one, other), np.maximum(one, other)])
-    ends[:, random_hits(times * couples, 1 - crossover.rate, rng)] = [[0], [encoding.length]]
-    return list(np.tile(ends.reshape(2, times, couples), 2).swapaxes(0, 1))
 
 
 def edge_table(mothers: Array, fathers: Array) -> tuple[Array, Array]:

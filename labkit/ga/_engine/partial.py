@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from labkit.ga._engine.interrupts import stop_never_lost
+
+Raw = TypeVar("Raw")
+Final = TypeVar("Final")
 
 STOPPED = "This was stopped, so it has no result. To get one, run it again."
 NOTE = "ga.so_far() gives the work that was done before this, marked as partial."
@@ -39,6 +42,24 @@ def keeping_work(work_done: Callable[[str], Callable[[], Any] | None]) -> Iterat
             if applies and note not in getattr(error, "__notes__", ()):
                 error.add_note(note)
         raise
+
+
+def in_final_form(run: Callable[[], Raw], form: Callable[[Raw], Final]) -> Final:
+    """`form(run())`. If `run` is cut short, `so_far` gives `form` of its partial result.
+
+    It is for a function that wraps a search and reworks the result, as `tsp.solve` does.
+    """
+    global _latest
+    earlier = _latest
+    try:
+        raw = run()
+    except BaseException:
+        work = _latest
+        # Without new work, such as after a wrong argument, older work keeps its own form.
+        if work is not None and work is not earlier:
+            _latest = lambda: form(work())  # noqa: E731
+        raise
+    return form(raw)
 
 
 def latest() -> Callable[[], Any] | None:

@@ -1,18 +1,13 @@
 """From the settings of `evolve` to its parts: defaults filled in, and conflicts refused."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
-from labkit.ga._engine.parts import all_built_in
-from labkit.ga._engine.word_operators import FlipInWords, SwapInWords, in_words
 from labkit.ga.arguments import is_auto, one_of, whole_number
-from labkit.ga.bursts import Bursts
-from labkit.ga.crossover import Crossover, GeneSwap
-from labkit.ga.encoding import Encoding
+from labkit.ga.crossover import Crossover
 from labkit.ga.local_search import LocalSearch
-from labkit.ga.mutation import GeneMutation, Mutation
+from labkit.ga.mutation import Mutation
 from labkit.ga.own import as_crossover, as_mutation, as_selection
 from labkit.ga.pareto import Pareto
 from labkit.ga.ranking import ByFitness, FeasibilityFirst, Ranking
@@ -28,7 +23,6 @@ from labkit.ga.vectors import Reals
 class Plan:
     """The parts of a genetic algorithm, and what follows from them."""
 
-    encoding: Encoding
     ranking: Ranking
     selection: Selection
     crossover: Crossover
@@ -41,25 +35,7 @@ class Plan:
     cost: int  # evaluations in one step of one run
     needs_parents: bool
     keeps_scores: bool
-
-    @property
-    def reads_genes(self) -> bool:
-        """Whether a part other than the crossover and the mutation may look at the genes."""
-        measures = hasattr(self.ranking, "encoding") or hasattr(self.survival, "encoding")
-        return measures or self.local_search is not None or not all_built_in(self)
-
-    @cached_property
-    def crosses_in_place(self) -> bool:
-        """Whether the crossover can be given spare parents."""
-        cross = type(self.crossover).cross
-        return all_built_in(self) and cross in (GeneSwap.cross, SwapInWords.cross)
-
-    @cached_property
-    def mutates_in_place(self) -> bool:
-        """Whether the mutation can be given spare children."""
-        mutation = self.mutation.mutation if isinstance(self.mutation, Bursts) else self.mutation
-        mutate = type(mutation).mutate
-        return all_built_in(self) and mutate in (GeneMutation.mutate, FlipInWords.mutate)
+    trusted = True  # if all its parts are
 
 
 def plan_for(settings: EvolutionSettings) -> Plan:
@@ -74,8 +50,7 @@ def plan_for(settings: EvolutionSettings) -> Plan:
     if births != size and settings.structure is not None:
         raise ValueError("On islands or a grid, every place has a child in each generation.")
     search = _part("local_search", settings.local_search, LocalSearch)
-    plan = Plan(
-        encoding=encoding,
+    return Plan(
         ranking=ranking,
         # Selection acts once a generation: on the parents, or else on the survivors.
         selection=Everyone() if isinstance(survival, SelectedFromBoth) else selection,
@@ -90,9 +65,6 @@ def plan_for(settings: EvolutionSettings) -> Plan:
         needs_parents=settings.record or survival.needs_parents,
         keeps_scores=ranking.only_order and groups == 1,
     )
-    if plan.reads_genes:
-        return plan
-    return replace(plan, **in_words(encoding, plan.crossover, plan.mutation))
 
 
 def _operator(settings: EvolutionSettings, role: str, for_fronts: Any) -> Any:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from labkit.ga._engine.words import unpacked
 from labkit.ga.arguments import Array
 from labkit.ga.history import History, NoHistory
 from labkit.ga.population import Population
@@ -73,7 +72,7 @@ class Recorder:
             theirs = [(at.searchsorted(run), frame) for at, frame in self.frames[:length]]
             nobody = np.full((theirs[0][1].size, 2), -1)
             populations = np.stack([frame.chromosomes[at] for at, frame in theirs])
-            rows["populations"] = unpacked(populations, self.encoding)
+            rows["populations"] = populations
             rows["fitness"] = np.stack([frame.fitness[at] for at, frame in theirs])
             rows["parents"] = np.stack(
                 [nobody if frame.parents is None else frame.parents[at] for at, frame in theirs]

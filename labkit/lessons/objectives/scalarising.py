@@ -44,7 +44,7 @@ class Sweep(ga.Search):
         self.tries = max(settings.max_evaluations // settings.population - 1, 1)
         super().__init__(settings, settings.population, cost=self.tries)
         self.combine = settings.combine
-        self.move = self.use(as_mutation(settings.mutation, self.encoding).once())
+        self.move = as_mutation(settings.mutation, self.encoding).once()
 
     def step(self, found: ga.Population) -> ga.Population:
         """Climb from whichever individual suits this weight best, so that no work is lost."""
