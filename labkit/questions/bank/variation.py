@@ -1,0 +1,103 @@
+"""Questions on lesson 3."""
+
+import numpy as np
+
+from labkit import ga
+from labkit.questions.problems import Part, Problem
+from labkit.questions.question import Draws, Lesson, need
+from labkit.questions.writing import number, row
+
+LESSON = Lesson(3, "Crossover and mutation")
+
+
+@LESSON.question("A team of genes", minutes=3)
+def team_of_genes(draws: Draws) -> Problem:
+    length = draws.integer(10, 24)
+    team = sorted(draws.sample(range(1, length + 1), draws.integer(3, 5)))
+    span, count = team[-1] - team[0], len(team)
+    need(count <= span < length - 2)
+    return Problem(
+        f"A chromosome has {length} genes, numbered from 1. Genes {row(team)} form a team. What "
+        "is the chance that the first child gets the whole team from the same parent, whichever "
+        "parent that is?",
+        [
+            Part(
+                "Under one-point crossover, which cuts in one of the gaps between two genes. All "
+                "gaps are equally likely.",
+                1 - span / (length - 1),
+                f"{team[-1]} − {team[0]} = {span} of the {length - 1} gaps lie inside the team, "
+                f"so 1 − {span}/{length - 1}.",
+                [
+                    (span / (length - 1), "That is the chance that the team is separated."),
+                    (1 - span / length, f"{length} genes have {length - 1} gaps between them."),
+                ],
+                places=3,
+            ),
+            Part(
+                "Under uniform crossover, which tosses a fair coin for each gene. Give it exactly.",
+                0.5 ** (count - 1),
+                f"The other {count - 1} coins must match the first: $(1/2)^{count - 1}$.",
+                [(0.5**count, "The team may come from either parent.")],
+            ),
+        ],
+    )
+
+
+@LESSON.question("The error threshold", minutes=3)
+def error_threshold(draws: Draws) -> Problem:
+    length, rate = draws.integer(20, 90), draws.integer(1, 6) / 100
+    k = draws.integer(2, 5)
+    exact = (1 - rate) ** length
+    need(0.1 < exact < 0.7)
+    return Problem(
+        f"A chromosome has {length} bits. Mutation flips each bit, on its own, with the chance "
+        f"$p_m = {rate}$.",
+        [
+            Part(
+                "What is the chance $Q$ that mutation leaves a chromosome as it was?",
+                exact,
+                f"Every bit must escape: $Q = (1 - {rate})^{{{length}}}$.",
+                [
+                    (1 - exact, "That is the chance of at least one flip."),
+                    (1 - rate * length, "The chances of the bits multiply. They do not add up."),
+                ],
+                places=3,
+            ),
+            Part(
+                f"Selection gives the best individual $k = {k}$ copies. At which rate $p_m$ would "
+                "exactly one of them, on average, stay unchanged? This is the error threshold.",
+                1 - (1 / k) ** (1 / length),
+                f"Solve $k (1 - p_m)^L = 1$: $p_m = 1 - (1/{k})^{{1/{length}}}$.",
+                [(1 / length, f"That is the usual rate, 1/L = {number(1 / length)}.")],
+                places=4,
+            ),
+        ],
+    )
+
+
+@LESSON.question("Two things called inversion", minutes=2)
+def inversions(draws: Draws) -> Problem:
+    genes, shift = np.array(draws.sample(range(1, 10), 7)), draws.integer(2, 5)
+    first = draws.integer(2, 3)
+    last = first + draws.integer(2, 3)
+    return Problem(
+        f"Here is a chromosome: `{row(genes, ' ')}`. Its places are numbered from 1. Each part "
+        "starts from this chromosome.",
+        [
+            Part(
+                f"Rotate it by {shift} places to the right.",
+                ga.rotate(genes, shift),
+                f"The last {shift} genes pass the right end, and come back on the left.",
+                [(np.roll(genes, -shift), "That is a rotation to the left.")],
+            ),
+            Part(
+                f"Reverse the stretch from place {first} to place {last}, both included.",
+                ga.reverse(genes, first - 1, last),
+                f"The stretch `{row(genes[first - 1 : last], ' ')}` is written backwards.",
+                [
+                    (ga.reverse(genes, first, last + 1), "Here the places count from 1."),
+                    (ga.reverse(genes, first - 1, last - 1), f"Place {last} is included."),
+                ],
+            ),
+        ],
+    )
