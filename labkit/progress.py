@@ -37,6 +37,19 @@ def course_folder() -> Path | None:
     return next((path for path in (here, *here.parents) if (path / RECORDS).is_dir()), None)
 
 
+def learners_folder() -> Path | None:
+    """Find the course folder, but only where a learner is at work in it.
+
+    Grading runs notebooks too, but in a plain IPython shell that has no kernel.
+    """
+    return course_folder() if place.has_kernel() and os.environ.get(SWITCH) != "off" else None
+
+
+def damaged(path: Path) -> ProgressError:
+    """Make the error for a file of the records folder that cannot be understood."""
+    return ProgressError(f"{path} is damaged. Delete it: it holds none of your work.")
+
+
 def read(folder: Path, kind: Kind, name: str) -> dict[str, bool]:
     """Tell for each exercise or task that has been tried whether it was right the last time."""
     path = _file(folder, kind, name)
@@ -72,7 +85,7 @@ def record(kind: Kind, name: str, part: str, done: bool) -> None:
     This does nothing unless a learner is at work in a course folder. It never raises.
     """
     try:
-        if _in_a_learners_kernel() and (folder := course_folder()):
+        if folder := learners_folder():
             path = _file(folder, kind, name)
             before = _stored(path, "done") if path.exists() else {"format": FORMAT, "done": {}}
             after = _for_this_notebook(before, folder)
@@ -111,7 +124,7 @@ def _stored(path: Path, field: str) -> dict[str, Any]:
         if stored["format"] == FORMAT:
             return stored | {field: dict(stored[field])}
     except (ValueError, KeyError, TypeError):
-        raise ProgressError(f"{path} is damaged. Delete it: it holds none of your work.") from None
+        raise damaged(path) from None
     raise ProgressError(f"{path} comes from a later release of labkit. Install the newest.")
 
 
@@ -125,11 +138,6 @@ def _for_this_notebook(stored: dict[str, Any], folder: Path) -> dict[str, Any]:
         return stored | {"notebook": file}
     others = stored.get("others", {}) | {last: stored["done"]}
     return stored | {"done": others.pop(file, {}), "notebook": file, "others": others}
-
-
-def _in_a_learners_kernel() -> bool:
-    """Grading runs notebooks too, but in a plain IPython shell that has no kernel."""
-    return place.has_kernel() and os.environ.get(SWITCH) != "off"
 
 
 def _file(folder: Path, kind: Kind, name: str) -> Path:

@@ -10,6 +10,7 @@ from IPython.display import HTML
 
 from labkit import place, progress
 from labkit.home import contents, copying
+from labkit.questions import bank, mastery
 
 _REOPEN = "If you have worked since, close this page and open it again."
 DISC = "display: inline-block; width: 18px; line-height: 18px; text-align: center"
@@ -56,6 +57,7 @@ def as_html(folder: Path) -> str:
     troubles: set[str] = set()
     labs = copying.own_labs(folder)
     rows = [_row(step, folder, labs, troubles) for step in contents.steps()]
+    practised = _practised(folder, troubles)
     course = [row for row in rows if row.results]
     others = " · ".join(row.link for row in rows if not row.results)
     done = sum(all(row.results) for row in course)
@@ -68,7 +70,8 @@ def as_html(folder: Path) -> str:
         f"lessons and labs. {refresh}</p>"
         + "".join(f"<p><b>{escape(trouble)}</b></p>" for trouble in sorted(troubles))
         + '<table style="margin: 0 0 1em 0; font-size: 1em; table-layout: auto">'
-        f"{''.join(map(_table_row, course))}</table><p>{key}</p><p>Also here: {others}</p></div>"
+        + "".join(_table_row(row, practised.get(row.step.file[:2], "")) for row in course)
+        + f"</table><p>{key}</p><p>Also here: {others}</p></div>"
     )
 
 
@@ -89,6 +92,22 @@ def _row(step: contents.Step, folder: Path, labs: dict[str, list[str]], troubles
     return Row(step, files, results, changed)
 
 
+def _practised(folder: Path, troubles: set[str]) -> dict[str, str]:
+    """Say what is mastered in each lesson that has been practised, by its file's two digits."""
+    try:
+        records = mastery.read(folder)
+    except progress.ProgressError as error:
+        troubles.add(str(error))
+        records = {}
+    told, practice = {}, copying.editions(folder, "practice.ipynb")[-1]
+    for lesson in bank.lessons().values() if records else ():
+        if any(question.name in records for question in lesson.questions):
+            count, total = mastery.mastered(records, lesson.number)
+            words = "All" if count == total else f"{count} of"
+            told[f"{lesson.number:02}"] = _link(practice, f"{words} {total} questions mastered")
+    return told
+
+
 def _where_to_go_on(course: list[Row]) -> str:
     """Point to the first unfinished step from the latest work on, so a skipped one never nags."""
     if not any(row.changed for row in course):
@@ -100,7 +119,7 @@ def _where_to_go_on(course: list[Row]) -> str:
     return "You have finished every lesson and lab."
 
 
-def _table_row(row: Row) -> str:
+def _table_row(row: Row, practised: str) -> str:
     is_lab = row.step.kind == "lab"
     others = ", ".join(_link(file, file) for file in row.files[:-1])
     copies = f"<br><small>This is {escape(row.files[-1])}. You also have {others}</small>"
@@ -110,6 +129,7 @@ def _table_row(row: Row) -> str:
         f'<div style="margin-left: {2 * is_lab}em">{row.link}{copies * bool(others)}</div>',
         "<b>Done</b>" if all(row.results) else f'<span style="white-space: nowrap">{count}</span>',
         marks,
+        practised,
     ]
     style = "text-align: left; padding: 4px 10px"
     return "<tr>" + "".join(f'<td style="{style}">{cell}</td>' for cell in cells) + "</tr>"

@@ -47,7 +47,9 @@ def scatter(points: Mapping[str, Point], across: Axis, up: Axis) -> Picture:
     for name, each in points.items():
         x, y = _placed(each, across, up)
         marks += [_dot(x, y, "black"), _words(x + 6, y - 4, name, "start")]
-    return _framed(marks, across, up, ", ".join(f"{name} {point(xy)}" for name, xy in points.items()))
+    return _framed(
+        marks, across, up, ", ".join(f"{name} {point(xy)}" for name, xy in points.items())
+    )
 
 
 def _framed(marks: list[str], across: Axis, up: Axis, told: str) -> Picture:

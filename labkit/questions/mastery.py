@@ -54,6 +54,7 @@ def read(folder: Path) -> dict[str, Record]:
 def store(folder: Path, records: Records) -> None:
     """Write the records."""
     progress.store(_file(folder), "questions", {name: it._asdict() for name, it in records.items()})
+    progress.announce(folder)
 
 
 def answered(records: Records, question: Question, right: bool) -> dict[str, Record]:

@@ -40,8 +40,8 @@ def read_numbers(text: str, count: int, whole: bool = False) -> list[float]:
     if count == 1:
         thousands = _THOUSANDS.fullmatch(text) if whole else None
         return [_number(text.replace(thousands[1], "") if thousands else text)]
-    if whole and text.isdecimal() and len(text) == count:
-        return [float(digit) for digit in text]
+    if whole and re.fullmatch(rf"\d{{{count}}}|\d(-\d){{{count - 1}}}", text):
+        return [float(digit) for digit in text.replace("-", "")]
     for separators in r"[\s;|]+|(?<!\d),|,(?!\d)", r"[\s;|,]+":
         words = [word for word in re.split(separators, text) if word and word != "and"]
         if len(words) == count:
@@ -56,7 +56,7 @@ def _tidied(text: str) -> str:
     text = re.sub("([¼-¾⅐-⅞])", r" \1", text)  # 1½ must not become 11/2
     text = re.sub("([²³¹⁰-⁹])", r"^\1", text)  # nor 2³ 23
     text = unicodedata.normalize("NFKC", text).casefold().translate(_LOOK_ALIKES)
-    text = re.sub(r"[^\W\d]\w*\s*[=≈]|^\s*[=≈~]|[][(){}\"`]", " ", text)
+    text = re.sub(r"[^\W\d]\w*\s*[=≈]|^\s*[=≈~]|[][(){}\"`→]|->", " ", text)
     text = re.sub(r" ?(/) ?|(?<![\d.] )(?<![\d.])([-+]) | (%)", r"\1\2\3", " ".join(text.split()))
     return text.strip(" '").rstrip(".,;")
 

@@ -149,7 +149,9 @@ quiz = Quiz(
         "A run with noisy sensors reports a best fitness of 270. What belongs in your report?",
         right("The winner's mean over new episodes", "New episodes do not share the old luck."),
         wrong("270", "That is the luckiest of many episodes."),
-        wrong("The mean of the last generation", "That describes other drivers, most of them worse."),
+        wrong(
+            "The mean of the last generation", "That describes other drivers, most of them worse."
+        ),
     ),
     Question(
         "You try 40 settings, and keep the one that does best on the test tracks. What now?",

@@ -37,7 +37,9 @@ def fleet(
     whole = np.arange(steps)[:, None] < np.rint(drove.seconds[which] / cars.TICK)
     strength = 0.75 if faint else 1
     return [
-        Marks(ax, places, None, colour, opacity=0.25 if faint else 0.8, width=0.7 if faint else 1.6),
+        Marks(
+            ax, places, None, colour, opacity=0.25 if faint else 0.8, width=0.7 if faint else 1.6
+        ),
         Marks(ax, places, CROSS, colours.INK if faint else colour, 1, strength * ~whole, 1.5),
         Marks(ax, places, CAR, colour, turns, strength * whole),
         Marks(ax, places, WINDSCREEN, "white", turns, strength * whole),

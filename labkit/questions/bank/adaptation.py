@@ -13,7 +13,11 @@ LESSON = Lesson(15, "Steps that adapt")
 
 @LESSON.question("Simulated annealing", minutes=3)
 def annealing(draws: Draws) -> Problem:
-    start, factor, tries = 10 * draws.integer(2, 9), draws.choice([0.8, 0.9, 0.95]), draws.integer(3, 12)
+    start, factor, tries = (
+        10 * draws.integer(2, 9),
+        draws.choice([0.8, 0.9, 0.95]),
+        draws.integer(3, 12),
+    )
     length, loss = draws.integer(200, 400), draws.integer(3, 25)
     temperature = start * factor**tries
     chance = math.exp(-loss / temperature)
@@ -71,7 +75,10 @@ def one_fifth_rule(draws: Draws) -> Problem:
                 rf"A failure divides by ${grow}^{{1/4}}$, so "
                 rf"${sigma} \cdot {grow}^{{{wins} - {losses}/4}}$.",
                 [
-                    (sigma * grow ** (wins - losses / 5), "Four failures undo a success, not five."),
+                    (
+                        sigma * grow ** (wins - losses / 5),
+                        "Four failures undo a success, not five.",
+                    ),
                     (sigma * grow ** (wins - losses), "It takes four failures to undo a success."),
                 ],
                 places=2,
@@ -109,7 +116,10 @@ def differential_evolution(draws: Draws) -> Problem:
                 np.where(taken, mutant, parent),
                 f"Genes {row(np.flatnonzero(taken) + 1)} come from the mutant.",
                 [
-                    (np.where(chances < rate, mutant, parent), "One gene is the mutant's for sure."),
+                    (
+                        np.where(chances < rate, mutant, parent),
+                        "One gene is the mutant's for sure.",
+                    ),
                     (np.where(taken, mutant, a), "The other genes come from the parent, not $a$."),
                 ],
             ),

@@ -36,7 +36,7 @@ def convergence_plot(draws: Draws) -> Problem:
                 f"Suppose that the run stops after the first generation in which some individual "
                 f"has a fitness of {target} or more. How many evaluations has it made by then?",
                 size * (reached + 1),
-                f"That is generation {reached}, so {reached + 1} generations of {size} are paid for.",
+                f"That is generation {reached}, so {reached + 1} generations of {size} count.",
                 [(size * reached, "Generation 0 is evaluated too.")],
             ),
         ],

@@ -25,7 +25,10 @@ def lamarck_and_baldwin(draws: Draws) -> Problem:
     need(4 <= abs(born - top) <= 9 and learnt not in (born, born + sum(steps), top))
     rules = {
         "Lamarck": ([learnt, fitness(learnt)], "Lamarck's rule keeps the learnt gene and fitness."),
-        "Baldwin": ([born, fitness(learnt)], "Baldwin's keeps the born gene and the learnt fitness."),
+        "Baldwin": (
+            [born, fitness(learnt)],
+            "Baldwin's keeps the born gene and the learnt fitness.",
+        ),
         "Darwin": ([born, fitness(born)], "Without learning, both would stay as at birth."),
     }
     working = f"It tries {', '.join(told)}, and ends at {learnt}. "
@@ -98,7 +101,7 @@ def migration(draws: Draws) -> Problem:
                 f"On island {at + 1}.",
                 right[at],
                 f"The migrant {best[at - 1]} replaces {islands[at].min()}.",
-                [(backwards[at], against), *[in_turn] * (at == 2 and best[0] > best[1])],
+                [(backwards[at], against), *[in_turn] * int(at == 2 and best[0] > best[1])],
             )
             for at in (0, 2)
         ],

@@ -16,7 +16,10 @@ def _best_first(*keys: np.ndarray) -> str:
 
 @LESSON.question("Feasibility first, or a penalty", minutes=4)
 def feasibility_first(draws: Draws) -> Problem:
-    values, limits = np.array(draws.sample(range(20, 99), 4)), np.reshape(integers(draws, -5, 5, 8), (2, 4))
+    values, limits = (
+        np.array(draws.sample(range(20, 99), 4)),
+        np.reshape(integers(draws, -5, 5, 8), (2, 4)),
+    )
     broken, weight = limits.clip(0).sum(axis=0), draws.integer(2, 9)
     scores = values - weight * broken
     need(len(set(broken)) == 3 and (broken == 0).sum() == 2 and len(set(scores)) == 4)
@@ -29,7 +32,12 @@ def feasibility_first(draws: Draws) -> Problem:
                 "Give the violations of A to D.",
                 broken,
                 "Add up only the numbers that are above 0.",
-                [(limits.sum(axis=0).clip(0), "Spare room in one constraint does not help another.")],
+                [
+                    (
+                        limits.sum(axis=0).clip(0),
+                        "Spare room in one constraint does not help another.",
+                    )
+                ],
             ),
             Part(
                 "Put the four letters in order, best first, by Deb's rules (feasibility first).",

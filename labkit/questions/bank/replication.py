@@ -4,7 +4,7 @@ import numpy as np
 
 from labkit import experiments
 from labkit.questions.problems import Part, Problem
-from labkit.questions.question import Draws, Lesson, choice, need
+from labkit.questions.question import Draws, Lesson, choice
 from labkit.questions.writing import added, number, row
 
 LESSON = Lesson(9, "Replicating the paper")
@@ -114,7 +114,9 @@ def verdicts(draws: Draws) -> Problem:
     for _ in range(3):
         (verdict, reason), ranges = draws.choice([*zip(reasons.items(), ends, strict=True)])
         low, high = (draws.integer(*each) / 100 for each in ranges)
-        others = {other: "Compare both ends with 0.5 and 0.6." for other in reasons if other != verdict}
+        others = {
+            other: "Compare both ends with 0.5 and 0.6." for other in reasons if other != verdict
+        }
         parts.append(choice(draws, f"From {low:.2f} to {high:.2f}.", verdict, reason, others))
     return Problem(
         "Three experiments test a claim that one setting beats another. Each gives a confidence "

@@ -80,7 +80,10 @@ def schema_theorem(draws: Draws) -> Problem:
                 f"(1 − {crossing} × {span}/5) × (1 − {rate})².",
                 [
                     (copies * (1 - crossing * span / 6) * unflipped, "Six genes have five gaps."),
-                    (copies * uncut * (1 - rate) ** 6, "Only the fixed genes must escape mutation."),
+                    (
+                        copies * uncut * (1 - rate) ** 6,
+                        "Only the fixed genes must escape mutation.",
+                    ),
                 ],
                 places=2,
             ),
@@ -113,7 +116,7 @@ def schema_survivors(draws: Draws) -> Problem:
             Part(
                 "For how many of the 7 cuts is at least one of these two children really a member?",
                 len(safe),
-                f"For the cuts after gene {row(safe)}, counted from 1. A cut inside the schema does "
+                f"For the cuts after gene {row(safe)}, counted from 1. A cut inside does "
                 "no harm if the father has the right bits on one side of it.",
                 [(outside, "The father may supply the fixed bits that are cut off.")],
             ),
@@ -123,7 +126,10 @@ def schema_survivors(draws: Draws) -> Problem:
 
 @LESSON.question("Random keys", minutes=2)
 def random_keys(draws: Draws) -> Problem:
-    keys, tempos = np.array(draws.sample(range(1, 100), 5)) / 100, draws.sample(range(60, 160, 5), 5)
+    keys, tempos = (
+        np.array(draws.sample(range(1, 100), 5)) / 100,
+        draws.sample(range(60, 160, 5), 5),
+    )
     order = keys.argsort()
     jumps = abs(np.diff(np.take(tempos, order)))
     return Problem(
