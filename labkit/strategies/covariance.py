@@ -20,15 +20,17 @@ from labkit.strategies.evolution import State, Strategy, StrategySettings, withi
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CovarianceSettings(StrategySettings):
-    """The settings of `cma_es`."""
+    """The settings of `cma_es`, which is in `restarts.py`."""
 
     population: Any = None
     active: bool = True
+    grows = False  # true if `population` was left out
 
     def __post_init__(self) -> None:
         if self.population is not None:
             whole_fields(self, population=4)
         elif isinstance(self.encoding, ga.Encoding):  # anything else is refused below
+            object.__setattr__(self, "grows", True)
             object.__setattr__(self, "population", 4 + int(3 * math.log(self.encoding.length)))
         super().__post_init__()
 
@@ -37,6 +39,7 @@ class Rates:
     """How much each child counts, and how fast each memory learns. The tutorial's names follow."""
 
     def __init__(self, n: int, size: int, active: bool) -> None:
+        self.size = size
         raw = np.log((size + 1) / 2) - np.log(np.arange(1, size + 1))  # the best child first
         good, bad = np.maximum(raw, 0), np.minimum(raw, 0)
         self.parents = parents = good.sum() ** 2 / (good @ good)  # μ_eff
@@ -69,7 +72,8 @@ class CovarianceAdaptation(Strategy):
         n = settings.encoding.length
         super().__init__(settings, settings.population)
         require_memory(48 * settings.runs * n**2, "genes or runs")
-        self.rates = Rates(n, self.size, bool(settings.active))
+        self.active = bool(settings.active)
+        self.rates = Rates(n, self.size, self.active)
         # Rounding must never make the ellipse flat, or it would have no root.
         self.thickening = 1 + 4 * n * np.finfo(float).eps * np.eye(n)
 
@@ -85,7 +89,8 @@ class CovarianceAdaptation(Strategy):
     def advance(self, population: ga.Population) -> ga.Population:
         """Draw children from the ellipse. Then move it, resize it and reshape it."""
         state = self.state
-        normal = self.rng.standard_normal(population.chromosomes.shape)  # a round cloud
+        shape = (len(population.fitness), self.rates.size, self.encoding.length)
+        normal = self.rng.standard_normal(shape)  # a round cloud
         stretch = np.linalg.cholesky(state["covariance"]).mT
         _, children = self.try_steps(state["sigma"] * (normal @ stretch))
 
@@ -128,34 +133,10 @@ class CovarianceAdaptation(Strategy):
         self.state[name] = (1 - rate) * self.state[name] + share * move
         return self.state[name]
 
-    def stuck(self, population: ga.Population) -> Array:
-        """First move the ellipse's scale into `sigma`: else one may grow as the other shrinks."""
+    def rescale(self) -> None:
+        """Move the ellipse's scale into `sigma`. Else one may grow as the other shrinks."""
         state = self.state
         widest = state["covariance"].max(axis=(1, 2), keepdims=True)
         state["covariance"] = state["covariance"] / widest + 1e-100 * np.eye(self.encoding.length)
         state["shape_path"] = state["shape_path"] / np.sqrt(widest)
         state["sigma"] = within_limits(state["sigma"] * np.sqrt(widest))
-        return super().stuck(population)
-
-
-@ga.takes(CovarianceSettings)
-def cma_es(settings: CovarianceSettings) -> ga.Results:
-    """Search `ga.Reals` with CMA-ES, which learns the size and the direction of good steps.
-
-    It suits narrow valleys at any angle, with up to a few hundred genes.
-
-    - `population`: the children of a generation, by default 4 + 3 ln(genes). With many local
-      optima, try 10 to 50 times that.
-    - `first_step`: the standard deviation at the start, as a share of each gene's range.
-    - `initial`: a chromosome to begin at. By default it begins at the best of generation 0.
-    - `active`: whether the worse half of the children also narrow the ellipse.
-
-    A run that is stuck starts again at random, and its best is remembered. The other arguments
-    and the results are those of `ga.evolve_many`.
-
-    >>> from labkit import landscapes
-    >>> valley = landscapes.rotated(landscapes.ellipsoid(5, tolerance=1e-8))
-    >>> all(run.solved for run in cma_es(**valley.task, max_evaluations=3000, runs=5, seed=1))
-    True
-    """
-    return CovarianceAdaptation(settings).run()

@@ -62,9 +62,18 @@ class Strategy(RealSearch):
         if (self.runs.generation + 1) % self.look_every == 0:
             stuck = self.stuck(population)
             if count := int(np.count_nonzero(stuck)):
-                for name, values in self.fresh_state(self.random((count, 1))).items():
-                    self.state[name][stuck] = values
+                self.restart(stuck, self.random((count, 1)), self.restart_steps(count))
         return self.advance(population)
+
+    def restart(self, runs: Array, chromosomes: Array, sigma: Array | float) -> None:
+        """Let the marked `runs` forget what they have learnt, and begin at `chromosomes`."""
+        for name, values in self.fresh_state(chromosomes).items():
+            self.state[name][runs] = values
+        self.state["sigma"][runs] = sigma
+
+    def restart_steps(self, count: int) -> Array | float:
+        """The step sizes with which so many runs start again."""
+        return self.first_step
 
     @abstractmethod
     def advance(self, population: ga.Population) -> ga.Population:
@@ -73,12 +82,9 @@ class Strategy(RealSearch):
     def stuck(self, population: ga.Population) -> Array:
         """Whether the leader is exactly as good as at the last look, or steps have become nothing.
 
-        That happens at the bottom of a dip, once rounding hides all change, and on a flat plain.
+        That happens at a local optimum, once rounding hides all change, and on a plateau.
         """
-        state, leader = self.state, self.leader(population)
-        level = leader.fitness[:, 0].copy()
-        if leader.violation is not None:
-            level = np.where(leader.violation[:, 0] > 0, leader.violation[:, 0], level)
+        state, level = self.state, levels(self.leader(population))[:, 0]
         before, state["level"] = state["level"], level
         lost = state["centre"] + state["sigma"] * self.folding.span == state["centre"]
         return (level == before) | lost.all(axis=(1, 2))
@@ -91,6 +97,13 @@ class Strategy(RealSearch):
         """The points at `steps[run, child]` from the centre, and the children that they give."""
         points = self.state["centre"] + steps * self.folding.span
         return points, self.evaluate(self.folding.folded(points))
+
+
+def levels(population: ga.Population) -> Array:
+    """The number by which each individual is judged: any violation, or else its fitness."""
+    if population.violation is None:
+        return population.fitness.copy()
+    return np.where(population.violation > 0, population.violation, population.fitness)
 
 
 def within_limits(sigma: Array) -> Array:
