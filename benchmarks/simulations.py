@@ -68,11 +68,11 @@ def speed():
 
 def settings():
     moves = [ga.Gaussian(rate, sigma=sigma) for rate, sigma in [(0.2, 0.6), (0.3, 1.2), (1, 0.6)]]
-    for move, size, survivors in product(moves, (25, 50), ("best", "children")):
+    for move, size, survivors in product(moves, (12, 25), ("best", "children")):
         parts = {"selection": ga.Tournament(3), "crossover": ga.Uniform(), "mutation": move}
         elite = {"elite": 2} if survivors == "children" else {"survivors": survivors}
         yield ga.evolve_many, {"population": size, **parts, **elite}
-    for size, step in product((14, 25, 50, 80), (0.1, 0.2, 0.3)):
+    for size, step in product((7, 10, 14, 25), (0.1, 0.2, 0.4)):
         yield strategies.cma_es, {"population": size, "first_step": step}
     for move, patience in product([*moves, ga.Gaussian(1, sigma=1.2)], (None, 50, 200)):
         yield experiments.hill_climb, {"move": move, "restart_after": patience}
