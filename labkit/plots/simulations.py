@@ -31,7 +31,7 @@ def track(road: tracks.Track, ax: Axes | None = None) -> Axes:
         ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     for width, colour in (tracks.ROAD + 0.7, colours.GREY), (tracks.ROAD, TARMAC):
         discs = EllipseCollection(width, width, 0, units="xy", offsets=centre[::2], color=colour)
-        discs.set(offset_transform=ax.transData, linewidth=0)
+        discs.set(offset_transform=ax.transData, linewidth=0, snap=False)
         ax.add_collection(discs, autolim=False)
     ax.plot(*centre[20:-4].T, color="white", linewidth=1, dashes=(5, 6))
     line = road.centre[0] + road.ahead[0] * tracks.ROAD / 2 * np.array([-1j, 1j])

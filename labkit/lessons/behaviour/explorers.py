@@ -44,18 +44,20 @@ def swinging(run: ga.Result) -> Film:
             *marks.network(panels[1], pole.SWINGER, weights[best], swung.neurons[::2, best]),
         ]
         caption = (
-            f"Generation {generation}: the best mean height is {swung.height[best]:.2f}. "
-            f"{np.sum(~swung.on_rail)} of {len(weights)} carts leave the rail."
+            f"Generation {generation}. Best mean height: {swung.height[best]:.2f}. "
+            f"Carts that leave the rail: {np.sum(~swung.on_rail)} of {len(weights)}."
         )
         return Scene(caption, moving, pole.SWING_STEPS * pole.TICK, still=0.3)
 
+    every_fourth = slider("Generation", 0, run.generations, step=4)
+    every_fourth.interval = 50  # which gives it a play button
     rail, brain = plots.panels(2, widths=(5, 2), size=(9, 3.1))
     return Film(
         draw,
         [pictures.rail(rail), marks.network_panel(brain, pole.SWINGER, POLE_INPUTS, ["push"])],
         alt="A population of carts swings its poles on one rail. Beside them, the neurons of the "
         "best one's network light up.",
-        generation=play("Generation", run.generations, interval=50),
+        generation=every_fourth,
     )
 
 
@@ -168,11 +170,12 @@ def _race(
     score = {
         "progress": "",
         "seconds": f"lasts {drove.seconds[best]:.0f} seconds and ",
-        "crossings": f"crosses the start line {drove.crossings[best]:.0f} time(s) and ",
+        "crossings": f"crosses the start line {drove.crossings[best]:.0f} times and ",
     }[measure]
     caption = (
         f"Generation {generation}: the best car {score}gets {max(drove.progress[best], 0):.0f} "
-        f"metres along a lap of {road.length:.0f}. {drove.crashed.sum()} of {len(weights)} crash."
+        f"metres along the track. A lap is {road.length:.0f} metres. "
+        f"Crashes: {drove.crashed.sum()} of {len(weights)}."
     )
     return _scene(caption, moving, drove, still=0.55)
 

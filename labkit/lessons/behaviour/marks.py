@@ -77,8 +77,8 @@ def network_panel(ax: Axes, policy: Policy, inputs: Sequence[str], outputs: Sequ
     for place, name in zip(layers[0], inputs, strict=True):
         ax.text(place.real - 0.55, place.imag, name, ha="right", va="center", size="small")
     for place, name in zip(layers[-1], outputs, strict=True):
-        ax.text(place.real, place.imag - 0.55, name, ha="center", va="top", size="small")
-    ax.set(xlim=(-2.7, 5), ylim=(-4, 4), aspect="equal")
+        ax.text(place.real + 0.55, place.imag, name, va="center", size="small")
+    ax.set(xlim=(-2.7, 5.6), ylim=(-4, 4), aspect="equal")
     ax.set_title("Inside the blue one", size="medium")
     ax.set_axis_off()
     return ax
@@ -110,7 +110,7 @@ def network(ax: Axes, policy: Policy, weights: Array, signals: Array) -> list[Ma
 
 def _neuron_places(policy: Policy) -> list[Array]:
     """A column for each layer, with its first neuron at the top."""
-    columns = np.linspace(0, 4.2, len(policy.sizes))
+    columns = np.linspace(0, 3.6, len(policy.sizes))
     return [
         x + 1j * min(7.6 / size, 2) * ((size - 1) / 2 - np.arange(size))
         for x, size in zip(columns, policy.sizes, strict=True)
