@@ -24,9 +24,11 @@ from labkit.ga.encoding import Encoding
 from labkit.ga.history import History
 from labkit.ga.local_search import LocalSearch
 from labkit.ga.loop import Evolution
+from labkit.ga.map_elites import Map, MapElites
 from labkit.ga.mixed import Choices, Mixed, MixedCrossover, MixedMutation
 from labkit.ga.mutation import BitFlip, Creep, Gaussian, GeneMutation, Mutation, Reset, flip
 from labkit.ga.niches import Crowding, Sharing
+from labkit.ga.novelty import Novelty
 from labkit.ga.order_crossover import (
     EdgeCrossover,
     LinearOrderCrossover,
@@ -89,10 +91,13 @@ __all__ = [
     "Line",
     "LinearOrderCrossover",
     "LocalSearch",
+    "Map",
+    "MapElites",
     "Mixed",
     "MixedCrossover",
     "MixedMutation",
     "Mutation",
+    "Novelty",
     "OnePoint",
     "OrderCrossover",
     "Pareto",

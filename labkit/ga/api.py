@@ -41,6 +41,8 @@ def evolve(settings: OneRunSettings) -> Result:
         ranking: A `Ranking`, which says who is better. The default suits the goal and constraints.
         local_search: A `LocalSearch`, for Lamarckian or Baldwinian evolution.
         structure: `Islands` or a `Grid`.
+        archive: `Novelty` or `MapElites`, to search for variety. `fitness` then returns columns:
+            the fitness, and one for each measure of behaviour.
         initial: Chromosomes to start from; the rest of the population is random.
         history: With False, keep only how each run ended, and no curves. The runs are the same,
             but thousands of them take less time and memory.

@@ -25,6 +25,7 @@ class Evolution(Search):
     def step(self, parents: Population) -> Population:
         """Make the next generation from this one."""
         parents = self.migrate(parents)  # only if the population lives on islands
+        parents = self.recall(parents)  # only if there is an archive
         couples = self.select(parents)
         chromosomes = self.cross(parents, couples)
         chromosomes = self.mutate(chromosomes)
@@ -36,6 +37,12 @@ class Evolution(Search):
         """Move the migrants, if it is their time."""
         self.moves = self.plan.structure.moves(population, self.rank, self.runs.generation)
         return population if self.moves is None else population.take(self.moves)
+
+    def recall(self, population: Population) -> Population:
+        """Those who may become parents: in MAP-Elites, they come from the map."""
+        if (archive := self.plan.archive) is None:
+            return population
+        return archive.parents(self.state["archive"], population, self.rng)
 
     def select(self, parents: Population) -> Array:
         """The positions of the mothers, and the positions of the fathers."""
@@ -55,6 +62,17 @@ class Evolution(Search):
     def mutate(self, chromosomes: Array) -> Array:
         """The same chromosomes, a little changed."""
         return self.mutated(chromosomes, self.plan.mutation)
+
+    def evaluate(self, chromosomes: Array) -> Population:
+        """Find their fitness, and let the archive see them."""
+        earlier = self.runs.evaluations
+        newcomers = super().evaluate(chromosomes)
+        if (archive := self.plan.archive) is not None:
+            if not earlier:
+                self.state["archive"] = archive.empty(newcomers)
+            memory = self.state["archive"]
+            archive.remember(memory, newcomers, earlier, self.settings.goal, self.rng)
+        return newcomers
 
     def improve(self, children: Population) -> Population:
         """Let the children learn."""
@@ -82,6 +100,8 @@ class Evolution(Search):
     def rank(self, population: Population) -> Scores:
         """Everyone's score. Places that survival has worked out already are used again."""
         ranking, goal = self.plan.ranking, self.settings.goal
+        if self.plan.archive is not None:
+            return self.plan.archive.scores(self.state["archive"], population, ranking, goal)
         if not ranking.only_order:
             return ranking.scores(population, goal)
         places = population.score

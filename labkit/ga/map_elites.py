@@ -19,7 +19,7 @@ from labkit.ga.settings import EvolutionSettings
 
 @dataclass(frozen=True)
 class MapElites(Archive):
-    """MAP-Elites. Each measure of behaviour is cut into `cells` equal parts: one number, or one each.
+    """MAP-Elites. `cells` is the number of equal parts for all measures of behaviour, or for each.
 
     Parents are drawn by lot from the filled cells, and `population` is the number of children in
     a generation. A child takes its cell if it is no worse than the one who is there. A behaviour

@@ -13,7 +13,8 @@ class Population(NamedTuple):
 
     With several objectives, `fitness` has one more axis. The other arrays are there when a run
     needs them: each individual's `violation` of the constraints (0 if it is feasible), its two
-    `parents` as positions in the generation before, and the `score` that a ranking gave it.
+    `parents` as positions in the generation before, the `score` that a ranking gave it, and
+    the measures of its `behaviour`, for an archive.
     Treat all of them as read-only, since the history may still be looking at them.
     """
 
@@ -22,6 +23,7 @@ class Population(NamedTuple):
     violation: Array | None = None
     parents: Array | None = None
     score: Array | None = None
+    behaviour: Array | None = None
 
     @property
     def size(self) -> int:

@@ -77,18 +77,20 @@ class Result(Run):
     """One run. `best` is the best individual ever evaluated, decoded, even if it did not survive.
 
     With constraints, that is the best feasible one or, if there was none, the nearest to it.
+    `archive` is what the run's archive kept, if it had one: for `MapElites`, a `Map`.
     """
 
     best: Any
     best_fitness: float
     best_chromosome: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
+    archive: Any = None
 
     def _facts(self) -> dict[str, str]:
         best = {
             "Best individual": display.individual(self.best),
             "Best fitness": f"{self.best_fitness:.10g}",
         }
-        return best | super()._facts()
+        return best | ({} if self.archive is None else self.archive.facts()) | super()._facts()
 
     def _repr_html_(self) -> str:
         if isinstance(self.history, NoHistory):

@@ -22,7 +22,7 @@ class Settings:
     """What every search is told: the problem, when to stop, and how to evaluate.
 
     `ga.evolve` explains each. A method adds its own in a subclass, and opens to its callers
-    those of the last five that make sense for it.
+    those of the last six that make sense for it.
     """
 
     fitness: Fitness
@@ -47,6 +47,7 @@ class Settings:
     patience: int | None = field(default=None, init=False)
     initial: ArrayLike | None = field(default=None, init=False)
     record: bool = field(default=False, init=False)
+    archive: Any = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.encoding, Encoding):
@@ -73,6 +74,11 @@ class Settings:
     def objectives(self) -> tuple[int, ...]:
         """The shape of one individual's fitness: () for a single number."""
         return () if isinstance(self.goal, str) else (len(self.goal),)
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        """The shape of what the fitness function gives one individual, with any behaviour."""
+        return self.objectives if self.archive is None else (1 + len(self.archive.low),)
 
     def _check_goal(self) -> None:
         if not isinstance(self.goal, list | tuple):
@@ -125,6 +131,7 @@ class EvolutionSettings(Settings):
     ranking: Any = "auto"
     local_search: Any = None
     structure: Any = None
+    archive: Any = None
     initial: ArrayLike | None = None
     record: bool = False
 

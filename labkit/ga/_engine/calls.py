@@ -16,6 +16,8 @@ HINT = (
     "It gets all the individuals at once, one a row, so use axis=1. "
     "If it is written for one individual, pass ga.each(your_function)."
 )
+GOALS = "one for each goal"
+BEHAVIOUR = "the fitness, and then one for each measure of behaviour"
 PIECES = 64  # the same for any number of workers, so that even the rounding is the same
 LARGE = 2**21  # genes
 
@@ -29,9 +31,10 @@ class Call:
         name: str,
         each_shape: Shape | None,
         workers: int | None = None,
+        which: str = GOALS,  # what its columns are
     ) -> None:
         self.function, self.name, self.each_shape = function, name, each_shape
-        self.workers = workers
+        self.workers, self.which = workers, which
         self.has_answered = False
 
     def __call__(self, individuals: Array) -> Array:
@@ -109,7 +112,7 @@ class Call:
         else:
             columns = "one column for each constraint"
             if self.each_shape:
-                columns = f"{self.each_shape[0]} columns, one for each goal"
+                columns = f"{self.each_shape[0]} columns, {self.which}"
             rule = f"{count} rows, one for each individual, and {columns}"
             more = " np.column_stack([first, second]) puts values side by side."
         raise ValueError(

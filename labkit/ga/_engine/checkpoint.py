@@ -88,7 +88,8 @@ class Checkpoint:
         evaluate = self.search.evaluator
 
         def agree(one: Population, other: Population) -> bool:
-            pairs: Any = zip(one[1:3], other[1:3], strict=True)
+            names = "fitness", "violation", "behaviour"
+            pairs = ((getattr(one, name), getattr(other, name)) for name in names)
             return all(a is None or np.allclose(a, b, rtol=1e-9, atol=0) for a, b in pairs)
 
         again = evaluate(first.chromosomes)

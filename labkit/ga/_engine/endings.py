@@ -26,6 +26,7 @@ class Ending(NamedTuple):
     evaluations: Array
     population: Any  # None if generation 0 was never finished
     best: Best | None
+    archive: Array | None = None
 
     def with_unfinished(self, seen: Population, goal: Goal) -> "Ending":
         """The same, counting those of an unfinished generation that had been evaluated."""
@@ -65,6 +66,9 @@ def _result(ending: Ending, place: int, settings: Settings, history: History | N
         "population": _own(last.chromosomes[place]),
         "fitness": last.fitness[place].copy(),
     }
+    if ending.archive is not None:
+        memory = ending.archive[place]
+        common["archive"] = settings.archive.kept(memory, settings.encoding, settings.goal)
     if ending.best is None:
         return FrontResult(**common, **_front(last.of_runs([place]), settings))
     return Result(**common, **_best(ending.best, place, settings.encoding))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from labkit.ga.archive import Archive
 from labkit.ga.arguments import is_auto, one_of, whole_number
 from labkit.ga.crossover import Crossover
 from labkit.ga.local_search import LocalSearch
@@ -30,6 +31,7 @@ class Plan:
     survival: Survival
     structure: Structure
     local_search: LocalSearch | None
+    archive: Archive | None
     groups: int
     births: int
     cost: int  # evaluations in one step of one run
@@ -40,6 +42,9 @@ class Plan:
 
 def plan_for(settings: EvolutionSettings) -> Plan:
     """The parts that the settings name."""
+    if archive := _part("archive", settings.archive, Archive):
+        settings = archive.suited(settings)
+    names_parents = settings.record and not (archive and archive.gives_parents)
     encoding, size = settings.encoding, settings.population
     structure = _part("structure", settings.structure, Structure) or Structure()
     groups = structure.groups(size)
@@ -59,10 +64,11 @@ def plan_for(settings: EvolutionSettings) -> Plan:
         survival=survival,
         structure=structure,
         local_search=search.ready_for(encoding) if search else None,
+        archive=archive,
         groups=groups,
         births=births,
         cost=births + (search.learners(births) * search.steps if search else 0),
-        needs_parents=settings.record or survival.needs_parents,
+        needs_parents=names_parents or survival.needs_parents,
         keeps_scores=ranking.only_order and groups == 1,
     )
 

@@ -78,7 +78,7 @@ class Runs:
         spent = np.full(len(going), self.evaluations)
         ending = Ending(
             going, [reason] * len(going), self.generation, spent, self.population, self.best
-        )
+        )._replace(archive=self.state.get("archive"))
         if unfinished is not None:
             ending = ending.with_unfinished(unfinished, self.settings.goal)
         return results_of([*self.endings, ending], self.settings, self.history)
@@ -117,6 +117,7 @@ class Runs:
             np.full(len(ended), self.evaluations),
             population.of_runs(ended),
             best and best.of_runs(ended),
+            self.state["archive"][ended] if "archive" in self.state else None,
         )
         self.endings, history.going, self.population, self.best, self.state = (
             [*self.endings, ending],
