@@ -8,6 +8,7 @@ python run.py check FILE        any other word is a `labkit` command too
 # This file installs what lies beside it: the project's source, or the wheel of a students' kit.
 from __future__ import annotations
 
+import ast
 import hashlib
 import json
 import os
@@ -20,6 +21,22 @@ CHECKOUT = (ROOT / "pyproject.toml").exists()
 SOURCES = ("pyproject.toml", "hatch_build.py", "labkit/**/*", "notebooks/*", "assignments/**/*")
 # Windows allows a path 259 characters, and the deepest installed file adds about 160 to ours.
 LONGEST_FOLDER = 80
+# uv installs several times faster than pip, but does not read pip's settings. So we pass them on:
+# uv's variable for each, and what uv puts between the items of a list.
+FOR_UV = {
+    "index-url": ("UV_DEFAULT_INDEX", " "),
+    "extra-index-url": ("UV_EXTRA_INDEX_URL", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "constraint": ("UV_CONSTRAINT", " "),
+    "proxy": ("HTTPS_PROXY HTTP_PROXY", " "),
+    "cert": ("SSL_CERT_FILE", None),
+    "client-cert": ("SSL_CLIENT_CERT", None),
+}
+NOT_FOR_UV = (  # these do not change what is installed, or from where
+    *("timeout", "default-timeout", "retries", "cache-dir", "no-cache-dir", "progress-bar"),
+    *("disable-pip-version-check", "root-user-action", "break-system-packages"),
+)
 
 
 def environment_folder() -> Path:
@@ -82,23 +99,64 @@ def last_installation() -> dict:
 def pip_install(*arguments: str) -> None:
     quiet = [] if sys.stdout.isatty() else ["--quiet"]  # a person wants to see it move
     command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *quiet]
-    subprocess.run([*command, *arguments], cwd=ROOT, check=True)
+    subprocess.run([*command, "--no-compile", *arguments], cwd=ROOT, check=True)
+
+
+def settings_for_uv() -> dict[str, str] | None:
+    """Spell pip's settings as uv's variables, or give None if pip has one that uv would miss."""
+    command = [str(PYTHON), "-X", "utf8", "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    settings = {"UV_INDEX_STRATEGY": "unsafe-best-match"}  # the newest in any index, as with pip
+    for section in "global.", "install.", ":env:.":  # each overrides those before it
+        for line in listed.splitlines():
+            name, _, value = line.removeprefix(section).partition("=")
+            if not line.startswith(section) or name in NOT_FOR_UV:
+                continue
+            if name not in FOR_UV:
+                return None
+            (variables, joint), text = FOR_UV[name], ast.literal_eval(value)
+            settings |= dict.fromkeys(
+                variables.split(), joint.join(text.split()) if joint else text
+            )
+    return settings
+
+
+def uv_install(*arguments: str) -> bool:
+    """Install the quick way, and tell whether that worked."""
+    try:
+        if (settings := settings_for_uv()) is None:
+            return False
+        if not can_run("import uv"):
+            pip_install("--only-binary=:all:", "uv")
+        command = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON)]
+        # A cache would double the space, and OneDrive refuses links to one.
+        command += ["--no-config", "--no-cache", "--link-mode=copy"]
+        command += ["--reinstall-package=ga-labkit", *["--quiet"] * (not sys.stdout.isatty())]
+        subprocess.run([*command, *arguments], cwd=ROOT, env=os.environ | settings, check=True)
+    except subprocess.CalledProcessError:
+        say("The quick way to install did not work here. Trying with pip.")
+        return False
+    return True
 
 
 def install_package(editable: bool) -> None:
     """Students get a copy: the .pth file of an editable install fails on too many machines."""
+    course = ["." if CHECKOUT else kit_wheel().name]
+    course = ["--editable", ".[test,lint,cluster]"] if editable else course
+    if not uv_install(*course):
+        if not CHECKOUT:  # the wheel may have changed, and its version not
+            pip_install("--force-reinstall", "--no-deps", *course)
+        pip_install(*course)
     if editable:
-        pip_install("--editable", ".[test,lint,cluster]")
         # It is written in UTF-8, which Python 3.11 on Windows misreads. ASCII is always safe.
         for link in VENV.rglob("*ga_labkit.pth"):
             link.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", encoding="ascii")
-    elif CHECKOUT:
-        pip_install(".")
-    else:
-        pip_install(
-            "--force-reinstall", "--no-deps", kit_wheel().name
-        )  # its version may not change
-        pip_install(kit_wheel().name)
+
+
+def compile_meanwhile() -> None:
+    """Make the packages quick to import. Nobody waits for this: they work without it."""
+    command = [str(PYTHON), "-m", "compileall", "-qq", "-x", r"[\\/]tests[\\/]", str(VENV)]
+    subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def install(testing: bool) -> None:
@@ -113,12 +171,13 @@ def install(testing: bool) -> None:
             return
         say(f"Updating the installation in {VENV}.")
     else:
-        say(f"Installing into {VENV}. This needs the internet and takes a few minutes.")
+        say(f"Installing into {VENV}. This needs the internet and may take a few minutes.")
         clear = [] if in_place and can_run("pass") else ["--clear"]
         subprocess.run([sys.executable, "-m", "venv", *clear, str(VENV)], check=True)
         RECORD.write_text('{"folder": null}', encoding="ascii")  # if cut short, it starts afresh
     install_package(editable)
     RECORD.write_text(json.dumps(wanted), encoding="ascii")
+    compile_meanwhile()
 
 
 def call(*arguments: str, cwd: Path | None = None) -> int:

@@ -22,15 +22,25 @@ def load(folder):
     return run
 
 
-def steps(folder, word="start", stop=None):
-    """Type `run.py WORD`, and return its last message and what it asked of venv and pip."""
+def steps(folder, word="start", stop=None, settings="global.no-index='1'", uv_fails=False):
+    """Type `run.py WORD`, and return its last message and what it asked of venv, pip and uv.
+
+    By default pip has a setting that keeps uv out.
+    """
     run, asked = load(folder), []
 
     def pretend(command, **options):
         if command[1] == "-c":
             return SimpleNamespace(returncode=int(not run.VENV.exists()))
+        if "config" in command:
+            return SimpleNamespace(stdout=settings)
+        if command[2] == "uv":
+            asked.append(f"uv {command[-1]} from {options['env'].get('UV_DEFAULT_INDEX')}")
+            if uv_fails:
+                raise subprocess.CalledProcessError(1, "uv")
+            return None
         words = [word for word in command[2:] if word not in (str(run.VENV), "install", "--quiet")]
-        asked.append(" ".join(words).replace(" --disable-pip-version-check", ""))
+        asked.append(" ".join(words).replace(" --disable-pip-version-check --no-compile", ""))
         run.VENV.mkdir(exist_ok=True)
         if "--editable" in command:
             (run.VENV / "_ga_labkit.pth").write_text(str(folder), encoding="utf-8")
@@ -38,6 +48,7 @@ def steps(folder, word="start", stop=None):
             raise stop
 
     run.subprocess = SimpleNamespace(run=pretend, CalledProcessError=subprocess.CalledProcessError)
+    run.compile_meanwhile = lambda: None
     run.call = lambda *arguments, **options: 0
     return run.main([word]), asked
 
@@ -60,6 +71,17 @@ def test_a_copy_is_installed_once_and_again_when_the_course_changes(checkout):
     assert steps(checkout) == (0, [])
     (checkout / "labkit/new.py").touch()
     assert steps(checkout) == (0, ["pip ."])
+
+
+MIRRORS = ":env:.index-url='https://b.test'\nglobal.index-url='https://a.test'\nglobal.timeout='9'"
+
+
+def test_uv_installs_from_the_mirror_that_pip_would_use(checkout):
+    assert steps(checkout, settings=MIRRORS) == (0, ["venv --clear", "uv . from https://b.test"])
+
+
+def test_pip_takes_over_when_uv_fails(checkout):
+    assert steps(checkout, settings=MIRRORS, uv_fails=True)[1][-1] == "pip ."
 
 
 def test_a_moved_folder_gets_a_new_environment(checkout):

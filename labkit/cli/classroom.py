@@ -14,6 +14,7 @@ import typer
 from typer import Argument, Option
 
 from labkit.cli.messages import refusals, say
+from labkit.cli.start import InstallFrom
 
 if TYPE_CHECKING:
     from labkit.classroom.publishing.publish import Published
@@ -40,16 +41,18 @@ def release(
         Variants | None,
         Option(help="Numbered: the manual's ten, by the roster's variant column or in turn."),
     ] = None,
+    install_from: InstallFrom = None,
 ) -> None:
     """Write a notebook with a variant for each student. Run it again for latecomers."""
     from labkit.classroom.release.issuing import release_lab
-    from labkit.classroom.release.kit import write_kit
+    from labkit.classroom.release.kit import write_kit, write_wheel
     from labkit.classroom.release.record import RECORD
 
     with refusals():
         numbered = None if variants is None else variants == Variants.NUMBERED
-        done = release_lab(lab, roster, output, numbered)
+        done = release_lab(lab, roster, output, numbered, install_from)
         kit = write_kit(output)
+        wheel = write_wheel(output) if done.release.install_from else None
     earlier = len(done.release.students) - len(done.added)
     kind = "numbered" if done.release.numbered else "personal"
     unchanged = f" Unchanged: {earlier}." * bool(earlier)
@@ -58,6 +61,8 @@ def release(
     for path in done.handouts:
         say(f"  or upload {path}")
     say(f"For all     {kit} (installs the course; holds no solutions)")
+    if wheel:
+        say(f"Put         {wheel} at {done.release.install_from}")
     say(f"Keep secret {output / RECORD.parent} (back it up: grading needs it)")
     for warning in done.warnings:
         say(f"Note: {warning}")

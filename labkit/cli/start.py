@@ -16,6 +16,14 @@ FIRST_LESSON = "00-start-here.ipynb"
 # explorers on the kernel's main thread, where Stop reaches them.
 SETTINGS = Path(__file__).parents[1] / "home" / "jupyter"
 KERNEL_STARTUP = SETTINGS.with_name("kernel_startup.py")
+InstallFrom = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="For Colab or a hub: where you will put the course's wheel. Each notebook gets a "
+        "first cell that installs it if it is absent. Remembered for later runs.",
+    ),
+]
 
 
 def start(
@@ -25,8 +33,10 @@ def start(
     launch: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
     browser: Annotated[bool, typer.Option(help="Open JupyterLab's address in a browser.")] = True,
     port: Annotated[int | None, typer.Option(help="The port for JupyterLab.")] = None,
+    install_from: InstallFrom = None,
 ) -> None:
     """Copy the course to FOLDER and open JupyterLab. Notebooks that you changed are left alone."""
+    from labkit.grading.lab.installing import checked_address
     from labkit.grading.lab.labs import LabError
     from labkit.home import copying, front
     from labkit.progress import ProgressError
@@ -35,13 +45,21 @@ def start(
     with refusals():
         if folder.is_file():
             raise LabError(f"{folder} is a file, not a folder. Choose another name.")
-        files = copying.course_files()
         try:
+            given = checked_address(install_from) if install_from else None
+            address = copying.install_address(folder, given)
+            files = copying.course_files(address)
             count = copying.copy(files, folder)
         except ProgressError as error:
             raise LabError(str(error)) from None
         front.write(folder)
         front.trust(files.values())
+        if given:
+            from labkit.classroom.release.kit import write_wheel
+
+            say(f"Put {write_wheel(folder)} at {given}")
+        elif address:
+            say(f"Where the course is absent, these notebooks install it from {address}")
     say(f"The course is in {folder.resolve()}.")
     say(f"Notebooks: {count['added']} added, {count['kept']} left as they were.")
     if count["renewed"]:

@@ -15,20 +15,31 @@ from pathlib import Path
 
 from labkit import _files, material, progress
 from labkit.grading.lab.handout import student_copy
+from labkit.grading.lab.installing import with_install_cell
 from labkit.grading.lab.labs import LabError, load_lab
-from labkit.grading.lab.notebooks import dumps, read_notebook, recorded_variant
+from labkit.grading.lab.notebooks import dumps, parse_notebook, read_notebook, recorded_variant
 from labkit.home.contents import lab_file
 
 FIRST_RELEASE = Path(__file__).with_name("editions-0.1.json")  # it kept no record of its own
 
 
-def course_files() -> dict[str, bytes]:
+def course_files(install_from: str | None = None) -> dict[str, bytes]:
     """Give the lessons, and the student's copy of each lab's first variant."""
     files = {path.name: path.read_bytes() for path in material.lessons_folder().glob("*.ipynb")}
     for lab in map(load_lab, material.lab_names()):
         notebook = student_copy(lab, lab.variant(number=1))
         files[lab_file(lab.name)] = dumps(notebook).encode("utf-8")
+    for name, data in files.items() if install_from else ():
+        files[name] = dumps(with_install_cell(parse_notebook(data), install_from)).encode("utf-8")
     return files
+
+
+def install_address(folder: Path, given: str | None) -> str | None:
+    """Remember the address that `folder`'s notebooks install from, so that updates keep it."""
+    record = folder / progress.RECORDS / "installing.json"
+    if given:
+        progress.store(record, "install", {"from": given})
+    return progress.load(record, "install").get("from") if record.exists() else None
 
 
 def copy(files: Mapping[str, bytes], folder: Path) -> Counter[str]:

@@ -5,6 +5,7 @@ from typing import Any
 from labkit.classroom.files import digest
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.grades import Grade
+from labkit.grading.lab.installing import address_in, with_install_cell
 from labkit.grading.lab.labs import Lab
 from labkit.grading.lab.master import filled
 from labkit.grading.lab.notebooks import Notebook, without_packed_checks
@@ -26,6 +27,7 @@ def look_for_copies(graded: GradedClass, lab: Lab) -> None:
         student, variant = grade.student, lab.variant_from(grade.student.variant)
         notebook, handout = _notebook(graded, grade), filled(lab, variant, False)
         aliases = [*student.other_ids, *filter(None, [student.email])]
+        handout = with_install_cell(handout, address_in(notebook))
         works.append(Work(student.id, student.name, notebook, handout, student.problem, aliases))
         worked[student.id] = worked_answers(lab, variant)
     findings, state.by_hand_of = [], {}

@@ -23,6 +23,7 @@ from labkit.classroom.release.record import (
 )
 from labkit.classroom.sheets import Sheet, number
 from labkit.grading.lab.handout import student_copy
+from labkit.grading.lab.installing import checked_address, with_install_cell
 from labkit.grading.lab.labs import Lab, find_lab
 from labkit.grading.lab.notebooks import dumps
 from labkit.grading.lab.variants import NUMBERS, Variant
@@ -43,7 +44,11 @@ class Released:
 
 
 def release_lab(
-    source: str, roster_path: Path, folder: Path, numbered: bool | None = None
+    source: str,
+    roster_path: Path,
+    folder: Path,
+    numbered: bool | None = None,
+    install_from: str | None = None,
 ) -> Released:
     """Write `folder/students/<id>/<lab>.ipynb` for everyone on the roster, and the private record.
 
@@ -52,6 +57,7 @@ def release_lab(
     `numbered` says, variants are numbered if the roster gives numbers or the first run's were.
     """
     lab, roster = find_lab(source), read_roster(roster_path)
+    address = checked_address(install_from) if install_from else None
     warnings = roster.notes + roster.platform.cautions(roster)
     numbers = {} if numbered is False else _numbers(roster)
     if folder.is_file():
@@ -61,11 +67,21 @@ def release_lab(
         lab = release.as_issued()
         release.terms = lab.terms
         release.numbered = (release.numbered or bool(numbers)) if numbered is None else numbered
+        if release.students and address not in (None, release.install_from):
+            raise ClassroomError(
+                "The notebooks here were issued without that --install-from, and never change. "
+                "If nobody has them yet, release into a new folder."
+            )
+        release.install_from = address or release.install_from
         newcomers = _newcomers(release, roster, numbers, warnings)
         added = _add(release, lab, newcomers, numbers)
         warnings += _sharing(release)
         notebooks = {
-            path: dumps(student_copy(lab, lab.variant_from(student.variant)))
+            path: dumps(
+                with_install_cell(
+                    student_copy(lab, lab.variant_from(student.variant)), release.install_from
+                )
+            )
             for student in release.students
             if not (path := notebook_path(folder, lab.name, student)).exists()
         }

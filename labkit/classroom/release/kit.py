@@ -14,6 +14,7 @@ from labkit import material
 from labkit._files import write_bytes, zipped
 from labkit.classroom import ClassroomError
 from labkit.grading.lab.cutting import course_files
+from labkit.grading.lab.installing import wheel_name
 
 KIT = "student-kit.zip"
 WHEEL = "Wheel-Version: 1.0\nGenerator: labkit\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -27,7 +28,7 @@ The genetic algorithms course
        py run.py start         on Windows
        python3 run.py start    on macOS and Linux
 
-The first time, it needs the internet and takes a few minutes. Then it opens JupyterLab.
+The first time, it needs the internet and takes a minute or two. Then it opens JupyterLab.
 Drag the lab notebook that you were given into JupyterLab's list of files, and open it.
 Next time, type the same command.
 """
@@ -43,6 +44,13 @@ def write_kit(folder: Path) -> Path:
     }
     write_bytes(folder / KIT, zipped({f"ga-kit/{n}": data for n, data in files.items()}))
     return folder / KIT
+
+
+def write_wheel(folder: Path) -> Path:
+    """Write the kit's wheel alone, for the instructor to put at an address."""
+    name, wheel = _wheel()
+    write_bytes(folder / name, wheel)
+    return folder / name
 
 
 def _wheel() -> tuple[str, bytes]:
@@ -67,7 +75,7 @@ def _wheel() -> tuple[str, bytes]:
     files[f"{name}.dist-info/WHEEL"] = WHEEL.encode()
     record = "".join(f'"{path}",{_hash(data)},{len(data)}\n' for path, data in files.items())
     files[f"{name}.dist-info/RECORD"] = f"{record}{name}.dist-info/RECORD,,\n".encode()
-    return f"{name}-py3-none-any.whl", zipped(files)
+    return wheel_name(), zipped(files)
 
 
 def _hash(data: bytes) -> str:

@@ -41,6 +41,7 @@ class Release:
     numbered: bool = False
     students: list[Recipient] = field(default_factory=list)
     sheet: Sheet | None = None  # the platform's, if that was the roster
+    install_from: str | None = None  # the address in each notebook's first cell
 
     @property
     def fingerprint(self) -> str:
@@ -74,6 +75,7 @@ def load_release(folder: Path) -> Release:
         students = [Recipient(**student) for student in record["students"]]
         basics = record["lab"], record["source"], record["seed"]
         release = Release(*basics, record.get("terms"), record.get("numbered", False), students)
+        release.install_from = record.get("install_from")
         if record.get("sheet"):
             release.sheet = Sheet(**record["sheet"])
         elif (folder / FORMAT_1_SHEET).exists():
