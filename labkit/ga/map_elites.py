@@ -13,7 +13,7 @@ from labkit.ga.archive import Archive, Kept, as_records, contents, is_kept
 from labkit.ga.arguments import Array, whole_number
 from labkit.ga.encoding import Encoding
 from labkit.ga.population import Population
-from labkit.ga.ranking import merit, no_worse
+from labkit.ga.ranking import merit
 from labkit.ga.settings import EvolutionSettings
 
 
@@ -63,23 +63,28 @@ class MapElites(Archive):
     def remember(
         self, memory: Array, newcomers: Population, earlier: int, goal: Any, rng: Generator
     ) -> None:
-        """The best newcomer for each cell challenges its occupant. Less violation comes first."""
-        records = as_records(newcomers).ravel()
-        runs = np.arange(len(records)) // newcomers.size
-        cells = np.ravel_multi_index(tuple(self.cell_of(records["behaviour"]).T), self.cells)
-        best_first = np.lexsort((-merit(records["fitness"], goal), records["violation"]))
-        _, firsts = np.unique((runs * self.places + cells)[best_first], return_index=True)
-        runs, cells, records = (each.take(best_first[firsts]) for each in (runs, cells, records))
-        occupants = memory.take(runs * self.places + cells)
-        wins = ~occupants["filled"] | no_worse(_population(records), _population(occupants), goal)
-        memory[runs[wins], cells[wins]] = records[wins]
+        """A cell goes to the best who is no worse than its occupant. Less violation comes first."""
+        everyone, places = newcomers.regrouped(1), memory.reshape(-1)  # the runs, end to end
+        assert everyone.behaviour is not None
+        runs = np.arange(everyone.size) // newcomers.size
+        wanted = np.ravel_multi_index(
+            (runs, *self.cell_of(everyone.behaviour[0]).T), (len(memory), *self.cells)
+        )
+        merits = merit(everyone.fitness[0], goal)
+        violation = np.zeros(everyone.size) if everyone.violation is None else everyone.violation[0]
+        to_beat = places["violation"][wanted]
+        as_fit = merits >= merit(places["fitness"][wanted], goal)
+        wins = np.where(violation == to_beat, as_fit, violation < to_beat)
+        winners = np.flatnonzero(wins | ~places["filled"][wanted])
+        winners = winners[np.lexsort((-merits[winners], violation[winners]))]
+        taken, firsts = np.unique(wanted[winners], return_index=True)
+        memory.put(taken, as_records(everyone.take(winners[None, firsts])))
 
     def parents(self, memory: Array, population: Population, rng: Generator) -> Population:
         """Every occupant has the same chance, however good it is."""
-        filled = memory["filled"].copy()
-        counts = np.count_nonzero(filled, axis=1, keepdims=True)
-        drawn = counts.cumsum(axis=0) - counts + rng.integers(counts, size=population.fitness.shape)
-        return _population(memory.take(np.flatnonzero(filled)[drawn]))
+        drawn = np.array([_draw(filled, population.size, rng) for filled in memory["filled"]])
+        records = memory.take(drawn + self.places * np.arange(len(memory))[:, None])
+        return Population(records["chromosomes"], records["fitness"], records["violation"])
 
     def kept(self, memory: Array, encoding: Encoding, goal: Any) -> "Map":
         """The map of one run."""
@@ -134,5 +139,8 @@ class Map(Kept):
         return facts
 
 
-def _population(records: Array) -> Population:
-    return Population(records["chromosomes"], records["fitness"], records["violation"])
+def _draw(filled: Array, count: int, rng: Generator) -> Array:
+    """Filled cells, by lot. To try random ones is quicker than to read all of a large map."""
+    tries = rng.integers(len(filled), size=5 * count)
+    hits = tries[filled[tries]]
+    return hits[:count] if len(hits) >= count else rng.choice(np.flatnonzero(filled), count)
