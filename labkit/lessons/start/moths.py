@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from labkit import ga
 from labkit.ga.arguments import Array
 
+Hedges = tuple[tuple[float, float, float, float], ...]
+
 WIDTH, HEIGHT = 10.0, 6.0
 START, LAMP = 0.7 + 1.5j, 9.2 + 4.5j
 HEDGES = ((3.0, 3.5, 0.0, 3.2), (6.0, 6.5, 2.6, 6.0))  # left, right, bottom, top
@@ -21,7 +23,7 @@ MUTATION_RATE = 0.02
 SEED = 2  # of the run that the lesson opens with; it shows the other seeds too
 
 
-def fly(plans: ArrayLike) -> Array:
+def fly(plans: ArrayLike, hedges: Hedges = HEDGES) -> Array:
     """Follow the flight plans, one a row, and return each moth's place after every wingbeat.
 
     >>> float(fly([[0] * 40])[0, -1].real)  # straight ahead, as far as the first hedge
@@ -30,7 +32,7 @@ def fly(plans: ArrayLike) -> Array:
     beats = WINGBEAT * np.exp(1j * np.radians(plans))
     places = START + np.cumsum(np.insert(beats, 0, 0, axis=1), axis=1)
     is_last = abs(places - LAMP) <= ARRIVED
-    is_last[:, :-1] |= _is_blocked(places[:, 1:])
+    is_last[:, :-1] |= _is_blocked(places[:, 1:], hedges)
     is_last[:, -1] = True
     beat = np.minimum(np.arange(places.shape[1]), is_last.argmax(axis=1, keepdims=True))
     return np.take_along_axis(places, beat, axis=1)
@@ -83,9 +85,9 @@ def lucky_seeds(*, select: bool = True, mutation_rate: float = MUTATION_RATE) ->
     return [seed for seed, count in enumerate(counts, 1) if count >= 10]
 
 
-def _is_blocked(places: Array) -> Array:
+def _is_blocked(places: Array, hedges: Hedges) -> Array:
     x, y = places.real, places.imag
     blocked = (x < 0) | (x > WIDTH) | (y < 0) | (y > HEIGHT)
-    for left, right, bottom, top in HEDGES:
+    for left, right, bottom, top in hedges:
         blocked |= (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
     return blocked

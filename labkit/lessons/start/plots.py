@@ -14,10 +14,10 @@ from labkit.lessons.start import moths
 from labkit.plots import axes, chromosomes, colours
 
 
-def garden(ax: Axes | None = None) -> Axes:
+def garden(ax: Axes | None = None, hedges: moths.Hedges = moths.HEDGES) -> Axes:
     """Draw the hedges and the lamp."""
     ax = axes(ax)
-    for left, right, bottom, top in moths.HEDGES:
+    for left, right, bottom, top in hedges:
         ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, color=colours.GREEN))
     lamp = moths.LAMP
     glow: dict[str, Any] = {"s": [1500, 700, 200], "alpha": [0.25, 0.5, 1], "linewidths": 0}
