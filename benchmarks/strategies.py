@@ -1,9 +1,10 @@
 """CMA-ES beside pycma, and differential evolution beside SciPy: CPU seconds a run, and quality.
 
-    python benchmarks/strategies.py [--large] [--seeds N] [cma] [de]
+    python benchmarks/strategies.py [--large] [--seeds N] [cma] [de] [walks]
 
 Everyone gets the same fitness function for whole populations, on 10 variables. With --large,
 CMA-ES gets 100 variables, and differential evolution a population of 1,000 in place of 100.
+`walks` times the searches with one individual beside the barest loop that could do their work.
 """
 
 import argparse
@@ -12,9 +13,9 @@ from functools import partial
 from statistics import median
 
 import numpy as np
-from timing import in_fresh_process, print_table, timed
+from timing import fastest, in_fresh_process, print_table, timed
 
-from labkit import landscapes, strategies
+from labkit import experiments, ga, landscapes, strategies
 
 TARGET, FIRST_STEP, GENERATIONS = 1e-8, 0.2, 1000
 
@@ -124,14 +125,46 @@ def race(work, large, seeds):
     print_table([title, *contenders, "Against the fastest peer"], rows)
 
 
+def bare_loop(cost, tries):
+    """A (1+1) strategy with no bounds, no checks and no history."""
+    rng, sigma = np.random.default_rng(1), 1.0
+    parent = rng.uniform(-5, 5, (1, 10))
+    lowest = cost(parent)[0]
+    for _ in range(tries):
+        child = parent + sigma * rng.standard_normal(10)
+        if (found := cost(child)[0]) <= lowest:
+            parent, lowest, sigma = child, found, sigma * 1.3
+        else:
+            sigma *= 0.94
+
+
+def walks():
+    def cost(rows):
+        return (rows**2).sum(axis=1)
+
+    methods = strategies.one_fifth, strategies.anneal, experiments.hill_climb
+    job = {"goal": "min", "max_evaluations": 20_000, "runs": 1, "seed": 1}
+    bare, *ours = fastest(
+        partial(bare_loop, cost, 20_000),
+        *(partial(method, cost, ga.Reals(-5, 5, 10), **job) for method in methods),
+    )
+    rows = [
+        [m.__name__, f"{t:.3f}", f"{t / bare:.1f}×"] for m, t in zip(methods, ours, strict=True)
+    ]
+    print_table(["One run of 20,000 evaluations", "Seconds", "Against a bare loop"], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("work", nargs="*", help=f"some of {', '.join(WORK)}")
+    parser.add_argument("work", nargs="*", help=f"some of {', '.join(WORK)}, walks")
     parser.add_argument("--large", action="store_true", help="ten times the size")
     parser.add_argument("--seeds", type=int, help="by default 15, or 1 with --large")
     options = parser.parse_args()
-    for work in options.work or WORK:
-        race(work, options.large, options.seeds or (1 if options.large else 15))
+    for work in options.work or [*WORK, "walks"]:
+        if work == "walks":
+            walks()
+        else:
+            race(work, options.large, options.seeds or (1 if options.large else 15))
         print()
 
 

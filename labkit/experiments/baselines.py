@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from labkit import ga
-from labkit.ga.arguments import whole_fields
-from labkit.ga.own import as_move
+from labkit.ga.arguments import Array, whole_fields
+from labkit.strategies.walking import MutatingWalk
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,32 +63,35 @@ class ClimbingSettings(ga.BudgetSettings):
             whole_fields(self, restart_after=1)
 
 
-class Climbing(ga.Search):
+class Climbing(MutatingWalk):
     """Every run is one climber."""
 
     trusted = True
 
     def __init__(self, settings: ClimbingSettings) -> None:
-        self.move = as_move(settings.move, settings.encoding)
-        super().__init__(settings, size=1, parts=self.move)
+        super().__init__(settings, settings.move)
         self.restart_after = settings.restart_after
         self.state["idle"] = np.zeros((settings.runs, 1), int)  # tries since the last gain
 
-    def step(self, climbers: ga.Population) -> ga.Population:
-        """Try one move, and keep it if it is no worse."""
-        moved = self.mutated(climbers.chromosomes, self.move)
-        if self.restart_after is None:
-            tries = self.evaluate(moved)
-            return climbers.replaced(self.no_worse(tries, climbers), by=tries)
+    def plan(self, climbers: ga.Population) -> ga.Population:
+        """A move is kept if it is no worse. Whoever has been idle for too long starts again."""
+        limit, idle = self.restart_after, self.state["idle"]
+        until_restart = self.at_once if limit is None else limit - int(idle.max())
+        count = max(1, min(self.at_once, until_restart))
+        bars = climbers.fitness.repeat(count, axis=1)
+        plan = ga.Population(self.mutants(climbers, count), bars, climbers.violation)
+        if until_restart > 0:
+            return plan
+        restarts = idle >= limit
+        plan.chromosomes[restarts] = self.random((int(restarts.sum()),))
+        return self.whatever_it_is(plan, restarts)
 
-        restart = self.state["idle"] >= self.restart_after
-        if count := int(np.count_nonzero(restart)):
-            moved = moved.copy()
-            moved[restart] = self.random((count,))
-        tries = self.evaluate(moved)
-        gained = ~self.no_worse(climbers, tries)
-        self.state["idle"] = np.where(restart | gained, 0, self.state["idle"] + 1)
-        return climbers.replaced(restart | self.no_worse(tries, climbers), by=tries)
+    def learn(self, walkers: ga.Population, last: ga.Population, kept: Array, made: int) -> None:
+        """Count the tries since the last gain or restart."""
+        if self.restart_after is not None:
+            idle = self.state["idle"]
+            afresh = (idle >= self.restart_after) | ~self.no_worse(walkers, last)
+            self.state["idle"] = np.where(afresh, 0, idle + made)
 
 
 @ga.takes(ClimbingSettings)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any
@@ -75,7 +76,7 @@ class Settings:
         """The shape of one individual's fitness: () for a single number."""
         return () if isinstance(self.goal, str) else (len(self.goal),)
 
-    @property
+    @cached_property
     def columns(self) -> tuple[int, ...]:
         """The shape of what the fitness function gives one individual, with any behaviour."""
         return self.objectives if self.archive is None else (1 + len(self.archive.low),)

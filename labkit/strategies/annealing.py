@@ -8,11 +8,12 @@ import numpy as np
 from labkit import ga
 from labkit.ga.arguments import Array, number_between
 from labkit.ga.encoding import LARGEST_REAL
-from labkit.ga.own import as_move
 from labkit.strategies.relative import RelativeSettings
+from labkit.strategies.walking import MutatingWalk
 
 COOLING = 1e-3  # the last temperature as a share of the first, unless the user says otherwise
 WARMTH = 0.3  # the first temperature as a share of the typical loss, if the user gives none
+LOOKS = 400  # the losses of about this many tries, spread over the run, are looked at
 MEMORY = 50  # the typical loss is that of about this many losing tries
 
 
@@ -39,54 +40,56 @@ class AnnealingSettings(RelativeSettings):
                 )
 
 
-class Annealing(ga.Search):
+class Annealing(MutatingWalk):
     """Every run is one walker."""
 
     trusted = True
 
     def __init__(self, settings: AnnealingSettings) -> None:
-        self.move = as_move(settings.move, settings.encoding)
-        super().__init__(settings, size=1, parts=self.move)
+        super().__init__(settings, settings.move)
         self.first, last = settings.temperature, settings.final_temperature
         self.cooling = last / self.first if last and self.first else COOLING
         self.downhill = -1 if settings.goal == "max" else 1  # the sign of a loss
+        self.look_every = 1 + settings.max_evaluations // LOOKS
+        self.memory = max(MEMORY // self.look_every, MEMORY // 4)
         self.state["losses"] = np.zeros((settings.runs, 1))  # how many the next one is a mean of
         self.state["log_loss"] = np.zeros((settings.runs, 1))
 
-    def step(self, walkers: ga.Population) -> ga.Population:
-        """Try one move. Keep a loss with the chance exp(-loss / temperature)."""
-        tries = self.evaluate(self.mutated(walkers.chromosomes, self.move))
-        done = self.runs.generation / max(self.runs.last - 1, 1)  # from 0 to 1
+    def plan(self, walkers: ga.Population) -> ga.Population:
+        """A loss is kept with the chance exp(-loss / temperature): the Metropolis rule."""
+        generation = self.runs.generation
+        count = min(self.at_once, self.look_every - generation % self.look_every)
+        done = generation / max(self.runs.last - 1, 1)  # from 0 to 1
         if self.first is None:  # slowly through the useful range, and quite cold at the end
-            temperature = WARMTH * (1 - done) ** 2 * self.typical_loss(walkers, tries)
+            share, unit = WARMTH * (1 - done) ** 2, self.state.get("typical loss", 0)
         else:
-            temperature = self.first * self.cooling**done
+            share, unit = self.cooling**done, self.first
         # An exponential number exceeds x with the chance exp(-x), so this is the same rule.
-        allowed = temperature * self.rng.standard_exponential(walkers.fitness.shape)
-        bar = ga.Population(
-            walkers.chromosomes, walkers.fitness + self.downhill * allowed, walkers.violation
-        )
-        return walkers.replaced(self.no_worse(tries, bar), by=tries)
+        allowed = self.rng.exponential(share, (len(walkers.fitness), count)) * unit
+        bars = walkers.fitness + allowed if self.downhill > 0 else walkers.fitness - allowed
+        return ga.Population(self.mutants(walkers, count), bars, walkers.violation)
 
-    def typical_loss(self, walkers: ga.Population, tries: ga.Population) -> Array:
-        """The geometric mean of the latest losses, which one huge penalty cannot swamp."""
+    def learn(self, walkers: ga.Population, last: ga.Population, kept: Array, made: int) -> None:
+        """Now and then, update the typical loss: a geometric mean, so no penalty can swamp it."""
+        if self.first is not None or (self.runs.generation + 1) % self.look_every:
+            return
         state = self.state
         with np.errstate(all="ignore"):  # a gain has no logarithm, and nor has infinite fitness
-            gap = np.log(self.downhill * (tries.fitness - walkers.fitness)) - state["log_loss"]
+            gap = np.log(self.downhill * (last.fitness - walkers.fitness)) - state["log_loss"]
         counts = np.isfinite(gap)
-        if tries.violation is not None:
-            counts &= tries.violation == walkers.violation
-        state["losses"] = np.minimum(state["losses"] + counts, MEMORY)
+        if last.violation is not None:
+            counts &= last.violation == walkers.violation
+        state["losses"] = np.minimum(state["losses"] + counts, self.memory)
         shift = np.divide(gap, state["losses"], out=np.zeros(gap.shape), where=counts)
-        state["log_loss"] = state["log_loss"] + shift
-        return np.exp(np.minimum(state["log_loss"], 690))  # about 1e300
+        state["log_loss"] = np.minimum(state["log_loss"] + shift, 690)  # about 1e300
+        state["typical loss"] = np.where(state["losses"] > 0, np.exp(state["log_loss"]), 0)
 
 
 @ga.takes(AnnealingSettings)
 def anneal(settings: AnnealingSettings) -> ga.Results:
     """Climb on any encoding, but keep a worse try with the chance exp(-loss / temperature).
 
-    The `temperature`, in units of fitness, falls by the same factor at every try, and reaches
+    The `temperature`, in units of fitness, falls at a steady rate, and reaches
     `final_temperature` (by default a thousandth) as the budget ends. If you give neither, it
     follows the problem's own scale: from 0.3 times the typical recent loss down to 0.
 

@@ -86,6 +86,11 @@ class CovarianceAdaptation(Strategy):
             "shape_path": np.zeros((runs, 1, n)),
         }
 
+    def step(self, population: ga.Population) -> ga.Population:
+        """Make a generation. Now and then, first restart the runs that are stuck."""
+        self.restart_if_stuck(population)
+        return self.advance(population)
+
     def advance(self, population: ga.Population) -> ga.Population:
         """Draw children from the ellipse. Then move it, resize it and reshape it."""
         state = self.state

@@ -1,8 +1,8 @@
 """Evolution strategies: normal steps from a centre, with a size that adapts."""
 
 import math
-from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from labkit.ga._engine.arrays import pick
 from labkit.ga.arguments import Array, number_between, whole_fields
 from labkit.strategies.folding import Folding
 from labkit.strategies.relative import RealSearch, RelativeSettings
+from labkit.strategies.walking import Walk
 
 State = dict[str, Array]
 SMALLEST_SIGMA, LARGEST_SIGMA = 1e-100, 1.0  # a step beyond the whole range gains nothing
@@ -36,8 +37,8 @@ class Strategy(RealSearch):
 
     margin = 0.05  # see `Folding`
 
-    def __init__(self, settings: StrategySettings, size: int) -> None:
-        super().__init__(settings, size)
+    def __init__(self, settings: StrategySettings, size: int, parts: Any = ()) -> None:
+        super().__init__(settings, size, parts)
         self.first_step = float(settings.first_step)
         self.folding = Folding(self.encoding, self.margin)
         self.look_every = 10 + math.ceil(30 * self.encoding.length / size)  # generations
@@ -57,13 +58,15 @@ class Strategy(RealSearch):
             "level": np.full(len(chromosomes), np.nan),  # how good the leader was at the last look
         }
 
-    def step(self, population: ga.Population) -> ga.Population:
-        """Make a generation. Now and then, first restart the runs that are stuck."""
-        if (self.runs.generation + 1) % self.look_every == 0:
-            stuck = self.stuck(population)
-            if count := int(np.count_nonzero(stuck)):
-                self.restart(stuck, self.random((count, 1)), self.restart_steps(count))
-        return self.advance(population)
+    def restart_if_stuck(self, population: ga.Population) -> Array | None:
+        """Now and then, restart the runs that are stuck. Return their marks, if there are any."""
+        if (self.runs.generation + 1) % self.look_every:
+            return None
+        stuck = self.stuck(population)
+        if not (count := int(np.count_nonzero(stuck))):
+            return None
+        self.restart(stuck, self.random((count, 1)), self.restart_steps(count))
+        return stuck
 
     def restart(self, runs: Array, chromosomes: Array, sigma: Array | float) -> None:
         """Let the marked `runs` forget what they have learnt, and begin at `chromosomes`."""
@@ -74,10 +77,6 @@ class Strategy(RealSearch):
     def restart_steps(self, count: int) -> Array | float:
         """The step sizes with which so many runs start again."""
         return self.first_step
-
-    @abstractmethod
-    def advance(self, population: ga.Population) -> ga.Population:
-        """Draw children round the centre, and learn from the best of them."""
 
     def stuck(self, population: ga.Population) -> Array:
         """Whether the leader is exactly as good as at the last look, or steps have become nothing.
@@ -111,32 +110,39 @@ def within_limits(sigma: Array) -> Array:
     return np.minimum(np.maximum(sigma, SMALLEST_SIGMA), LARGEST_SIGMA)
 
 
-class OneFifth(Strategy):
+class OneFifth(Walk, Strategy):
     """The (1+1) evolution strategy: one parent, one child, and Rechenberg's rule."""
 
     trusted = True
 
     def __init__(self, settings: StrategySettings) -> None:
-        super().__init__(settings, size=1)
+        super().__init__(settings)
         self.grow = math.exp(0.8 / math.sqrt(self.encoding.length + 1))
         self.shrink = self.grow**-0.25  # four failures undo one success
+        self.at_once = 1 if self.guarded else min(self.at_once, 12)
+        self.spans = self.folding.span * self.shrink ** np.arange(self.at_once)[:, None]
 
-    def fresh_state(self, chromosomes: Array) -> State:
-        """After a restart, the first child becomes the parent however bad it is."""
-        restarted = np.full((len(chromosomes), 1), self.runs.population is not None)
-        return super().fresh_state(chromosomes) | {"restarted": restarted}
+    def plan(self, walkers: ga.Population) -> ga.Population:
+        """Each step is a little shorter, since it is tried only if all before it have failed."""
+        state, restarts = self.state, self.restart_if_stuck(walkers)
+        count = min(self.at_once, self.look_every - (self.runs.generation + 1) % self.look_every)
+        steps = self.rng.standard_normal((len(walkers.fitness), count, self.encoding.length))
+        state["points"] = state["centre"] + steps * self.spans[:count] * state["sigma"]
+        tries = self.checked(self.folding.folded(state["points"]))
+        plan = ga.Population(tries, walkers.fitness.repeat(count, axis=1), walkers.violation)
+        return plan if restarts is None else self.whatever_it_is(plan, restarts[:, None])
 
-    def advance(self, population: ga.Population) -> ga.Population:
-        """Keep the child if it is no worse. A success lengthens the step; a failure shortens it."""
-        state = self.state
-        normal = self.rng.standard_normal(population.chromosomes.shape)
-        points, child = self.try_steps(state["sigma"] * normal)
-        success = self.no_worse(child, population) | state["restarted"]
-        state["restarted"] = np.zeros_like(success)
-        state["centre"] = np.where(success[..., None], points, state["centre"])
-        factor = np.where(success[..., None], self.grow, self.shrink)
+    def stuck(self, population: ga.Population) -> Array:
+        """First bring back a centre that has gone through a mirror, since folding takes time."""
+        self.state["centre"] = self.folding.unfolded(population.chromosomes)
+        return super().stuck(population)
+
+    def learn(self, walkers: ga.Population, last: ga.Population, kept: Array, made: int) -> None:
+        """A success lengthens the step, and a failure shortens it."""
+        state, success, failures = self.state, kept[..., None], self.shrink ** (made - 1)
+        state["centre"] = np.where(success, state["points"][:, made - 1 : made], state["centre"])
+        factor = np.where(success, failures * self.grow, failures * self.shrink)
         state["sigma"] = within_limits(state["sigma"] * factor)
-        return population.replaced(success, by=child)
 
 
 @ga.takes(StrategySettings)
@@ -184,8 +190,9 @@ class SelfAdaptation(Strategy):
         sigma = np.full((len(chromosomes), 1, self.sigmas), self.first_step)
         return super().fresh_state(chromosomes) | {"sigma": sigma}
 
-    def advance(self, population: ga.Population) -> ga.Population:
+    def step(self, population: ga.Population) -> ga.Population:
         """Mutate the step sizes first, then step with them. The best quarter pass on both."""
+        self.restart_if_stuck(population)
         state, normal, shape = self.state, self.rng.standard_normal, population.fitness.shape
         change = self.together * normal((*shape, 1)) + self.alone * normal((*shape, self.sigmas))
         sigmas = within_limits(state["sigma"] * np.exp(change))

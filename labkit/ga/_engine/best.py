@@ -30,8 +30,10 @@ def updated(best: Best | None, seen: Population, goal: str, generation: int) -> 
     """`best`, with any run's individual replaced by a better one that has now been `seen`."""
     if best is not None and seen.violation is None:  # most generations bring nothing better
         beats = np.greater if goal == "max" else np.less
-        if not np.count_nonzero(beats(seen.fitness, best.individuals.fitness)):
+        if not (better := np.count_nonzero(beats(seen.fitness, best.individuals.fitness))):
             return best
+        if better == len(seen.fitness) and seen.size == 1:  # a climber in each run, and all gained
+            return Best(seen, seen.fitness[:, 0], np.array([generation] * better))
     merits = merit(seen.fitness, goal)
     if seen.violation is None:
         leaders = seen.take(merits.argmax(axis=1)[:, None])

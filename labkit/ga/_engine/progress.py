@@ -2,22 +2,22 @@
 
 import math
 import time
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator
 
 from labkit._bar import bar
 
 PATIENCE_SECONDS = 2.0
 
 
-def generations(first: int, last: float, show: bool) -> Iterator[int]:
-    """Count from `first`, for as long as the caller goes on."""
+def steps(generation: Callable[[], int], last: float, show: bool) -> Iterator[None]:
+    """Yield for as long as the caller goes on. The bar shows `generation()` out of `last`."""
     started = time.monotonic()
-    for generation in count(first):
+    while True:
         if show and time.monotonic() - started > PATIENCE_SECONDS:
             total = None if math.isinf(last) else last
-            with bar(desc="Generations", total=total, initial=generation) as shown:
-                for later in count(generation):
-                    yield later
-                    shown.update()
-        yield generation
+            with bar(desc="Generations", total=total, initial=generation()) as shown:
+                while True:
+                    before = generation()
+                    yield
+                    shown.update(generation() - before)
+        yield

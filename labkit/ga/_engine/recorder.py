@@ -35,19 +35,21 @@ class Recorder:
         """The number of the latest generation."""
         return len(self.evaluations) - 1
 
-    def add(self, population: Population, best_so_far: Array | None, evaluations: int) -> None:
-        """Note one more generation."""
+    def add(
+        self, population: Population, best_so_far: Array | None, evaluations: int, times: int = 1
+    ) -> None:
+        """Note one more generation, or the same several `times`, each one evaluation later."""
         if len(self._genes) * population.chromosomes.nbytes >= BATCH_BYTES:
             self._summarise_genes()
         if len(self._fitness) * population.fitness.nbytes >= BATCH_BYTES:
             self._summarise_fitness()
         if self.record:
-            self.frames.append((self.going, population))
+            self.frames += [(self.going, population)] * times
         number = len(self.evaluations)
         if self.wanted:
-            self._genes.append((number, population.chromosomes))
-        self._fitness.append((number, population.fitness, population.violation, best_so_far))
-        self.evaluations.append(evaluations)
+            self._genes += [(number, population.chromosomes)] * times
+        self._fitness += [(number, population.fitness, population.violation, best_so_far)] * times
+        self.evaluations += range(evaluations, evaluations + times)
 
     def mean(self, generation: int) -> Array:
         """The mean fitness, in a past generation, of the runs that are still going."""

@@ -44,9 +44,20 @@ class Runs:
 
     def count(self, evaluated: Population) -> None:
         """Note that these individuals have been evaluated."""
+        self.note_best(evaluated)
+        self.evaluations += evaluated.size
+
+    def note_best(self, evaluated: Population) -> None:
+        """Remember any of them who is the best of its run so far."""
         if isinstance(goal := self.settings.goal, str):
             self.best = updated(self.best, evaluated, goal, self.generation + 1)
-        self.evaluations += evaluated.size
+
+    def repeat(self, times: int) -> None:
+        """Add so many generations that each cost one evaluation, and changed nothing."""
+        if times:
+            assert self.population is not None and self.best is not None
+            spent = self.history.evaluations[-1] + 1
+            self.history.add(self.population, self.best.feasible_fitness, spent, times)
 
     def add(self, population: Population) -> None:
         """Make this the latest generation."""
@@ -56,7 +67,7 @@ class Runs:
 
     def while_any_goes(self, checkpoint: Any) -> Iterator[Population]:
         """Yield the latest population of the runs that go on, until none does."""
-        for _ in progress.generations(self.generation, self.last, self.settings.progress):
+        for _ in progress.steps(lambda: self.generation, self.last, self.settings.progress):
             reasons = self._reasons()
             everyone_stops = len(reasons) == len(self.history.going)
             if checkpoint is not None:  # before the runs retire, so that a time limit is no end

@@ -1,0 +1,101 @@
+"""Searches with one individual, a *walker*, which tries one change after another.
+
+Most tries fail, and a failed try changes nothing. So the next few tries can all be made at once,
+which NumPy does almost as quickly as one. They are still evaluated one by one, and when one is
+kept, the rest are thrown away unseen.
+"""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+
+from labkit import ga
+from labkit.ga.arguments import Array
+from labkit.ga.own import as_move
+
+MOST_TRIES, MOST_GENES = 24, 1000  # that are made at once
+PAUSED = ("planned chromosomes", "planned fitness", "planned violation", "tries made")
+
+
+class Walk(ga.Search):
+    """Every run is one walker, and every try counts as a generation."""
+
+    def __init__(self, settings: ga.BudgetSettings, parts: Any = ()) -> None:
+        super().__init__(settings, size=1, parts=parts)
+        self.matches = np.greater_equal if settings.goal == "max" else np.less_equal
+        self.worst = -np.inf if settings.goal == "max" else np.inf
+        genes = settings.runs * self.encoding.length
+        self.at_once = max(1, min(MOST_TRIES // settings.runs, MOST_GENES // genes))
+        # These want a look at the run after each try. That does not change what is tried.
+        watchers = settings.callback, settings.time_limit, settings.checkpoint
+        self.pauses = any(each is not None for each in watchers)
+
+    @abstractmethod
+    def plan(self, walkers: ga.Population) -> ga.Population:
+        """The next tries, `[run, try]`, each with the fitness that it must match to be kept.
+
+        The violation to match, if there are constraints, is one for all the tries of a run.
+        """
+
+    def learn(self, walkers: ga.Population, last: ga.Population, kept: Array, made: int) -> None:
+        """Hear that `made` tries of the plan were evaluated, and where the `last` was `kept`."""
+
+    def step(self, walkers: ga.Population) -> ga.Population:
+        """Evaluate the planned tries in turn, until some run keeps one."""
+        runs = self.runs
+        plan, before = self._taken_up() if PAUSED[0] in runs.state else (self.plan(walkers), 0)
+        most = 1 if self.pauses else int(runs.last - runs.generation)
+        bars = plan.fitness.T[..., None]
+        tries = plan.chromosomes.swapaxes(0, 1)[:, :, None]  # [try, run, 1, gene]
+        for made in range(before + 1, min(before + most, len(tries)) + 1):
+            last, bar = self.evaluator(tries[made - 1]), bars[made - 1]
+            runs.evaluations += 1
+            if plan.violation is None:
+                kept = self.matches(last.fitness, bar)
+            else:
+                kept = self.no_worse(last, plan._replace(fitness=bar))
+            if keepers := np.count_nonzero(kept):
+                break
+        runs.repeat(made - before - 1)  # the generations before the last, in which nothing changed
+        if keepers or made == len(tries):
+            self.learn(walkers, last, kept, made)
+        else:
+            self._put_aside(plan, made)
+        if not keepers:
+            return walkers
+        runs.note_best(last)  # a try that was not kept is worse than its walker
+        return last if keepers == len(kept) else walkers.replaced(kept, by=last)
+
+    def whatever_it_is(self, plan: ga.Population, restarts: Array) -> ga.Population:
+        """The same plan, but the runs marked in `restarts[run, 0]` keep any try."""
+        violation = None if plan.violation is None else np.where(restarts, np.inf, plan.violation)
+        return ga.Population(
+            plan.chromosomes, np.where(restarts, self.worst, plan.fitness), violation
+        )
+
+    def _put_aside(self, plan: ga.Population, made: int) -> None:
+        """In the state, an unfinished plan follows the runs and reaches a checkpoint."""
+        parts = (*plan[:3], np.full(len(plan.fitness), made))
+        self.state.update(
+            (n, part) for n, part in zip(PAUSED, parts, strict=True) if part is not None
+        )
+
+    def _taken_up(self) -> tuple[ga.Population, int]:
+        parts: list[Any] = [self.state.pop(name, None) for name in PAUSED]
+        return ga.Population(*parts[:3]), int(parts[3][0])
+
+
+class MutatingWalk(Walk):
+    """A walk on any encoding. A try is a mutant of the walker."""
+
+    def __init__(self, settings: ga.BudgetSettings, move: Any) -> None:
+        self.move = as_move(move, settings.encoding)
+        super().__init__(settings, parts=self.move)
+        # A user's own move may be slow, or count its calls. An adaptive one reads the history.
+        if self.guarded or type(self.move).in_run is not ga.Mutation.in_run:
+            self.at_once = 1
+
+    def mutants(self, walkers: ga.Population, count: int) -> Array:
+        """So many mutants of each walker."""
+        return self.mutated(walkers.chromosomes.repeat(count, axis=1), self.move)
