@@ -31,7 +31,7 @@ def curves(lines: Mapping[str, Sequence[Point]], across: Axis, up: Axis) -> Pict
     """Draw one or two named curves, with a dot at each point."""
     marks = []
     for at, ((name, points), (dashes, fill)) in enumerate(zip(lines.items(), _LOOKS, strict=False)):
-        key = LEFT + 170 * at
+        key = LEFT + 215 * at
         for path in [_placed(each, across, up) for each in points], [(key, 10), (key + 30, 10)]:
             corners = " ".join(f"{x},{y}" for x, y in path)
             look = f'fill="none" stroke="black" stroke-width="1.5" stroke-dasharray="{dashes}"'

@@ -14,7 +14,6 @@ from markdown_it import MarkdownIt
 from labkit.questions.pages import in_base64
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Question
-from labkit.questions.writing import LETTERS
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _HOW_TO_TYPE = (
@@ -78,41 +77,25 @@ def _question_text(problem: Problem) -> str:
 
 
 def _fields(part: Part, weight: int) -> str:
-    if part.options:
-        pairs = zip(LETTERS, part.options, strict=False)
-        options = [_answer(part, letter, _cloze(f"{letter}. {text}")) for letter, text in pairs]
-        return _field(weight, "MULTICHOICE_V", options)
+    """Give a row of numbers a box for each. A single box can name the known mistakes too."""
+    if len(part.items) > 1 and not part.signs:
+        share = weight // len(part.items)
+        return " ".join(f"{{{share}:NUMERICAL:={_accepted(part, item)}}}" for item in part.items)
+    answers = [f"={_accepted(part, part.answer)}"]
+    for known in part.mistakes:
+        if hint := part.cause(known.answer):
+            answers.append(f"%0%{_accepted(part, known.answer)}#{_cloze(hint)}")
+    kind, note = (
+        ("SHORTANSWER", " <small>(with no spaces)</small>") if part.signs else ("NUMERICAL", "")
+    )
+    return f"{{{weight}:{kind}:{'~'.join(dict.fromkeys(answers))}}}{note}"
+
+
+def _accepted(part: Part, answer: Any) -> str:
+    items = part.flat(answer)
     if part.signs:
-        return _signs_field(part, weight)
-    if len(part.items) > 1:
-        fields = [[f"={_within(part, item)}"] for item in part.items]
-        return " ".join(_field(weight // len(fields), "NUMERICAL", each) for each in fields)
-    values = [part.answer, *(known.answer for known in part.mistakes if part.cause(known.answer))]
-    answers = [_answer(part, value, _within(part, *part.flat(value))) for value in values]
-    return _field(weight, "NUMERICAL", answers)
-
-
-def _signs_field(part: Part, weight: int) -> str:
-    """A short answer ignores case, but not spaces, and takes a bare star for any text."""
-    values = [part.answer, *(known.answer for known in part.mistakes if part.cause(known.answer))]
-    answers = [
-        _answer(part, value, "".join(part.flat(value)).replace("*", r"\*")) for value in values
-    ]
-    return _field(weight, "SHORTANSWER", answers) + " <small>(with no spaces)</small>"
-
-
-def _field(weight: int, kind: str, answers: Sequence[str]) -> str:
-    return f"{{{weight}:{kind}:{'~'.join(dict.fromkeys(answers))}}}"
-
-
-def _answer(part: Part, value: Any, written: str) -> str:
-    if part.is_right(value):
-        return f"={written}"
-    return f"%0%{written}#{_cloze(part.cause(value))}"
-
-
-def _within(part: Part, value: float) -> str:
-    return f"{value}:0" if isinstance(value, int) else f"{value:.8f}:{part.tolerance:.8f}"
+        return "".join(items).replace("*", r"\*")  # a bare star would stand for any text
+    return f"{items[0]}:0" if isinstance(items[0], int) else f"{items[0]:.8f}:{part.tolerance:.8f}"
 
 
 def _cloze(text: str) -> str:

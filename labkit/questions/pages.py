@@ -8,7 +8,6 @@ import jinja2
 from markupsafe import Markup
 
 from labkit.grading.feedback import rendering
-from labkit.questions.writing import LETTERS
 
 
 def render(template: str, **values: Any) -> str:
@@ -31,7 +30,7 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"markdown": _markdown, "in_base64": in_base64}
-    templates.globals |= {"LETTERS": LETTERS, "text_style": rendering.style, "zip": zip}
+    templates.globals |= {"text_style": rendering.style, "zip": zip}
     return templates
 
 

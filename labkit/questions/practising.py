@@ -41,7 +41,7 @@ def judge(part: Part, typed: str) -> Reply:
     try:
         answer = part.read(typed)
     except Unreadable as error:
-        return Reply(typed, doubt="Choose one." if part.options else str(error))
+        return Reply(typed, doubt=str(error))
     return Reply(typed, part.is_right(answer), part.cause(answer))
 
 

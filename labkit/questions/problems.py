@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from labkit.questions import typed
-from labkit.questions.writing import LETTERS, number
+from labkit.questions.writing import number
 
 #: A rounded answer may be off by this much of its last place, as people round on the way too.
 SLACK = 0.9
@@ -35,7 +35,6 @@ class Part:
         wrong: The `Known` mistakes. Numbers on which one of them is right are drawn again.
         places: The decimal places to round to. Without them the answer is exact.
         signs: What the answer is written with, such as `"01"` for bits, if it is not numbers.
-        options: The texts to choose from, if any. The answer is then a letter.
     """
 
     ask: str
@@ -44,7 +43,6 @@ class Part:
     wrong: Sequence[tuple[Any, ...]] = ()
     places: int | None = None
     signs: str = ""
-    options: Sequence[str] = ()
 
     @cached_property
     def items(self) -> list[Any]:
@@ -152,11 +150,8 @@ class Problem:
     @property
     def statement(self) -> str:
         """All that a student is shown, but for the picture, in Markdown."""
-        lines = [self.text]
-        for label, part in zip(self.labels, self.parts, strict=True):
-            lines.append(label + part.prompt)
-            lines += [f"**{LETTERS[at]}.** {text}" for at, text in enumerate(part.options)]
-        return "\n\n".join(lines)
+        pairs = zip(self.labels, self.parts, strict=True)
+        return "\n\n".join([self.text, *(label + part.prompt for label, part in pairs)])
 
     @property
     def solution(self) -> str:

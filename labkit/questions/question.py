@@ -1,12 +1,11 @@
 """A question is a small generator: from a seed it makes a problem with fresh numbers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.variants import Draws
-from labkit.questions.problems import Part, Problem
-from labkit.questions.writing import LETTERS
+from labkit.questions.problems import Problem
 
 Make = Callable[[Draws], Problem]
 MOST_DRAWS = 5000
@@ -76,14 +75,6 @@ class Lesson:
             return make
 
         return added
-
-
-def choice(draws: Draws, ask: str, right: str, working: str, wrong: Mapping[str, str]) -> Part:
-    """Offer the right text among the `wrong` ones, each of which has its hint, in random order."""
-    options = draws.sample([right, *wrong], 1 + len(wrong))
-    letter = dict(zip(options, LETTERS, strict=False))
-    mistakes = [(letter[text], hint) for text, hint in wrong.items()]
-    return Part(ask, letter[right], working, mistakes, None, LETTERS[: len(options)], options)
 
 
 def integers(draws: Draws, low: int, high: int, count: int) -> list[int]:

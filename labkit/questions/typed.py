@@ -7,7 +7,7 @@ LONGEST = 200
 _DIGITS = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?"
 _NUMBER = re.compile(rf"([-+]?)(?:(\d+) )?({_DIGITS})(?:/([-+]?{_DIGITS}))?(%?)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([ ,.'’])\d{3}(\1\d{3})*")
-# Other dashes and strokes, and the Cyrillic letters that look like the letters of options.
+# Other dashes and strokes, and the Cyrillic letters that look like our letters.
 _LOOK_ALIKES = str.maketrans("−–—‐⁄÷∗×авсе", "----//**abce")
 
 

@@ -36,7 +36,6 @@ def test_there_is_exactly_one_answer(question):
         for part in problem.parts:
             assert part.is_right(part.read(part.key)), part.key
             assert part.cause(part.answer) == ""
-            assert len(set(part.options)) == len(part.options)
             for known in part.mistakes:
                 assert len(part.flat(known.answer)) == len(part.items)
                 assert not part.is_right(part.read(part.written(known.answer)))

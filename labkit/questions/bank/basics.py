@@ -48,7 +48,7 @@ def convergence_plot(draws: Draws) -> Problem:
     )
 
 
-@LESSON.question("Climb to a local optimum", minutes=4)
+@LESSON.question("Follow a hill climber", minutes=4)
 def hill_climber(draws: Draws) -> Problem:
     weights, values = draws.sample(range(2, 10), 5), draws.sample(range(10, 50), 5)
     start, tries = draws.sample([0, 0, 0, 1, 1], 5), draws.sample(range(5), 4)

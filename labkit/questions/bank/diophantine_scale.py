@@ -76,8 +76,8 @@ def success_curves(draws: Draws) -> Problem:
     need(ahead[0] < 0 < ahead[-1] and (np.diff(ahead) >= 0).all() and ahead.all())
     need(quick[budget] != 50)
     return Problem(
-        f"Each of two methods made {runs} runs. For each budget, a success curve shows "
-        "the share of the runs that were solved within it. Use only the budgets with dots.",
+        f"Each of two methods made {runs} runs. For each budget, a success curve "
+        "shows the share of the runs solved within it. Use only the budgets with dots.",
         [
             Part(
                 f"How many runs of method A were still unsolved after {budget} thousand "

@@ -4,8 +4,8 @@ import numpy as np
 
 from labkit import experiments
 from labkit.questions.problems import Part, Problem
-from labkit.questions.question import Draws, Lesson, choice
-from labkit.questions.writing import added, number, row
+from labkit.questions.question import Draws, Lesson
+from labkit.questions.writing import added, number, row, table
 
 LESSON = Lesson(9, "Replicating the paper")
 
@@ -104,24 +104,31 @@ def false_alarms(draws: Draws) -> Problem:
 
 @LESSON.question("Give a verdict", minutes=2)
 def verdicts(draws: Draws) -> Problem:
-    reasons = {
-        "It holds.": "The whole interval is above 0.5.",
-        "It does not hold.": "The interval reaches below 0.5, and all of it is below 0.6.",
-        "It is undecided.": "The interval reaches below 0.5 and above 0.6.",
-    }
-    ends = [((51, 58), (59, 80)), ((35, 49), (51, 59)), ((35, 49), (61, 80))]
-    parts = []
-    for _ in range(3):
-        (verdict, reason), ranges = draws.choice([*zip(reasons.items(), ends, strict=True)])
-        low, high = (draws.integer(*each) / 100 for each in ranges)
-        others = {
-            other: "Compare both ends with 0.5 and 0.6." for other in reasons if other != verdict
-        }
-        parts.append(choice(draws, f"From {low:.2f} to {high:.2f}.", verdict, reason, others))
+    ends = {"H": ((51, 58), (59, 80)), "N": ((35, 49), (51, 59)), "U": ((35, 49), (61, 80))}
+    right = draws.sample([*ends, draws.choice([*ends]), draws.choice([*ends])], 5)
+    lows, highs = zip(
+        *([draws.integer(*each) / 100 for each in ends[it]] for it in right), strict=True
+    )
     return Problem(
-        "Three experiments test a claim that one setting beats another. Each gives a confidence "
-        "interval for the chance that the first wins a race. The rules were fixed before: the "
-        "claim holds if the interval is wholly above 0.5. If not, and it is wholly below 0.6, the "
-        "claim does not hold. Anything else is undecided. Judge the claim by each interval.",
-        parts,
+        "Five experiments test a claim that one setting beats another. Each gives a confidence "
+        "interval for the chance that the first setting wins a race."
+        + table({"Experiment": range(1, 6), "From": lows, "To": highs})
+        + "The claim **holds** (H) if the interval is wholly above 0.5. If it is not, but is wholly "
+        "below 0.6, the claim **does not hold** (N). Anything else is **undecided** (U).",
+        [
+            Part(
+                "Give the verdict of each experiment, as five letters.",
+                right,
+                "A lower end above 0.5 gives H. Among the others, an upper end below 0.6 gives N: "
+                "there is no advantage worth having. The rest leave both possible.",
+                [
+                    (
+                        "".join(right).replace("U", "N"),
+                        "Not significant is not the same as absent.",
+                    ),
+                    ("".join(right).replace("N", "U"), "A narrow interval round 0.5 decides too."),
+                ],
+                signs="HNU",
+            )
+        ],
     )

@@ -62,8 +62,9 @@ def schema_theorem(draws: Draws) -> Problem:
         f"Follow the schema $H$ = `{schema}` in this population. A star means either bit."
         + table({"Chromosome": map(bits, population), "Fitness": fitness})
         + "The schema theorem says that its expected members in the next generation are at least "
-        r"$m \cdot \frac{f(H)}{\bar f} \cdot \left(1 - p_c \frac{\delta(H)}{L - 1}\right) "
-        r"\cdot (1 - p_m)^{o(H)}$.",
+        r"$m \cdot \dfrac{f(H)}{\overline{f}} \cdot \left(1 - p_c \dfrac{\delta(H)}{L - 1}\right) "
+        r"\cdot (1 - p_m)^{o(H)}$. Here $m$ is the number of members now, $f(H)$ is "
+        r"their mean fitness, and $\overline{f}$ is that of the whole population.",
         [
             Part(
                 "Roulette chooses five parents. How many of them do you expect to be members?",
@@ -74,7 +75,7 @@ def schema_theorem(draws: Draws) -> Problem:
                 places=2,
             ),
             Part(
-                f"Work out the theorem's bound for $p_c = {crossing}$ and $p_m = {rate}$.",
+                f"Work out the bound for the rates $p_c = {crossing}$ and $p_m = {rate}$.",
                 copies * uncut * unflipped,
                 f"The order is 2, and the defining length is {span}: {number(copies)} × "
                 f"(1 − {crossing} × {span}/5) × (1 − {rate})².",

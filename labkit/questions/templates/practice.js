@@ -7,10 +7,9 @@ function render({ model, el }) {
   let acted = false;
 
   const send = (form, action) => {
-    const data = new FormData(form);
-    const typed = [...form.querySelectorAll("fieldset")].map((_, at) => data.get(`part${at + 1}`) ?? "");
+    const typed = [...form.querySelectorAll("input")].map((input) => input.value);
     acted = action;
-    model.send({ action, typed, lesson: data.get("lesson"), asked: Number(form.dataset.asked) });
+    model.send({ action, typed, lesson: form.lesson.value, asked: Number(form.dataset.asked) });
   };
 
   const show = () => {
@@ -28,7 +27,7 @@ function render({ model, el }) {
       if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
       if (event.key !== "Enter" || !inputs.includes(event.target)) return;
       event.preventDefault();
-      const empty = inputs.find((input) => input.name > event.target.name && !form[input.name].value);
+      const empty = inputs.slice(inputs.indexOf(event.target) + 1).find((input) => !input.value);
       if (empty) empty.focus();
       else if (!event.repeat) send(form, "check");
     };
