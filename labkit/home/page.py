@@ -128,8 +128,7 @@ def _table_row(row: Row, practised: str) -> str:
     cells = [
         f'<div style="margin-left: {2 * is_lab}em">{row.link}{copies * bool(others)}</div>',
         "<b>Done</b>" if all(row.results) else f'<span style="white-space: nowrap">{count}</span>',
-        marks,
-        practised,
+        f"{marks} &nbsp; {practised}" if practised else marks,
     ]
     style = "text-align: left; padding: 4px 10px"
     return "<tr>" + "".join(f'<td style="{style}">{cell}</td>' for cell in cells) + "</tr>"

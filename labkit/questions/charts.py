@@ -35,7 +35,10 @@ def curves(lines: Mapping[str, Sequence[Point]], across: Axis, up: Axis) -> Pict
         for path in [_placed(each, across, up) for each in points], [(key, 10), (key + 30, 10)]:
             corners = " ".join(f"{x},{y}" for x, y in path)
             look = f'fill="none" stroke="black" stroke-width="1.5" stroke-dasharray="{dashes}"'
-            marks += [f'<polyline points="{corners}" {look}/>', *(_dot(*xy, fill) for xy in path)]
+            marks += [
+                f'<polyline points="{corners}" {look}/>',
+                *(_dot(x, y, fill) for x, y in path),
+            ]
         marks.append(_words(key + 40, 14, name, "start"))
     told = (f"{name}: {', '.join(map(point, points))}" for name, points in lines.items())
     return _framed(marks, across, up, ". ".join(told))

@@ -10,8 +10,9 @@ import re
 import numpy as np
 import pytest
 
-from labkit import experiments, ga, hamming, perceptron, programs, rucksack
+from labkit import experiments, ga, hamming, perceptron, programs
 from labkit.diophantine import Equation
+from labkit.ga import structure
 from labkit.lessons.theory import schemata
 from labkit.questions import bank
 from labkit.questions.bank import encodings, orders, selection
@@ -55,6 +56,14 @@ def plotted(problem):
     return [np.array(numbers(each)[1::2]) for each in problem.picture.alt.split(":")[1:]]
 
 
+def population(fitness, genes=None):
+    return ga.Population(np.reshape(fitness if genes is None else genes, (1, -1, 1)), fitness[None])
+
+
+def rank(everybody):
+    return ga.ByFitness().scores(everybody, "max")
+
+
 def evaluations(size, generations, **more):
     settings = {"population": int(size), "generations": int(generations), "survivors": "children"}
     return ga.evolve(lambda bits: bits.sum(axis=1), ga.Bits(4), **settings, **more).evaluations
@@ -64,6 +73,56 @@ def evaluations(size, generations, **more):
 def price_of_a_run(problem):
     one = evaluations(after("run has", problem), after("ends with", problem))
     return one, one * after("compare", problem) * after("rules, with", problem)
+
+
+@solver
+def survivors(problem):
+    parents, children = (
+        population(after("fitnesses", problem, 4)),
+        population(after("children have", problem, 4)),
+    )
+    kept = (
+        rule.survivors(children, parents, rank, None)
+        for rule in (ga.Generational(1), ga.BestOfBoth())
+    )
+    return [np.sort(each.fitness[0])[::-1] for each in kept]
+
+
+@solver
+def migration(problem):
+    everybody = population(np.reshape(numbers(problem.text)[:12], (3, 4))[:, 1:].ravel())
+    moved = everybody.take(ga.Islands(3, every=1).moves(everybody, rank, 1))
+    return moved.fitness.reshape(3, 3)[[0, 2]]
+
+
+@solver
+def diffusion(problem):
+    cells = np.array(numbers(problem.text))[structure._neighbourhoods(4, 4)].max(axis=1)
+    near = structure._neighbourhoods(after("grid has", problem), after("rows and", problem))
+    reached, steps = np.arange(len(near)) == 0, 0
+    while not reached.all():
+        reached, steps = reached[near].any(axis=1), steps + 1
+    return cells[:4] if "top" in problem.parts[0].ask else cells[-4:], steps
+
+
+@solver
+def feasibility_first(problem):
+    broken = sum(np.maximum(line(rf"\$g_{at}\$", problem), 0) for at in (1, 2))
+    everybody = population(line("Value", problem))._replace(violation=broken[None])
+    rankings = ga.FeasibilityFirst(), ga.Penalty(after("value −", problem))
+    ranked = (each.scores(everybody, "max").best_first()[0] for each in rankings)
+    return broken, *(["ABCD"[at] for at in each] for each in ranked)
+
+
+@solver
+def crowding(problem):
+    everybody = population(line("Fitness", problem), line("Position", problem))
+    parents, children = everybody.take(np.array([[0, 1]])), everybody.take(np.array([[2, 3]]))
+    rule = ga.Crowding().ready_for(ga.Reals(0, 40, length=1))
+    kept = rule.survivors(
+        children._replace(parents=np.array([[[0, 1], [1, 0]]])), parents, rank, None
+    )
+    return [["ABCD"[[*everybody.fitness[0]].index(each)] for each in kept.fitness[0]]]
 
 
 @solver
@@ -86,12 +145,15 @@ def convergence_plot(problem):
 
 @solver
 def hill_climber(problem):
-    things = line("Weight", problem), line("Value", problem), after("above", problem)
+    def score(packing):
+        fits = packing @ line("Weight", problem) <= after("above", problem)
+        return fits * (packing @ line("Value", problem))
+
     packing, scores = ga.as_bits(codes(problem)[0]), []
     for thing in after("tries the things", problem, 4):
         tried = ga.flip(packing, thing - 1)
-        scores.append(rucksack.score(tried, *things))
-        packing = tried if scores[-1] >= rucksack.score(packing, *things) else packing
+        scores.append(score(tried))
+        packing = tried if scores[-1] >= score(packing) else packing
     return scores, packing
 
 
@@ -121,7 +183,9 @@ def team_of_genes(problem):
 def error_threshold(problem):
     length, rate = numbers(problem.text)
     threshold = problem.parts[1].answer
-    assert after("$k =", problem) * schemata.survival("1" * length, 0, threshold) == pytest.approx(1)
+    assert after("$k =", problem) * schemata.survival("1" * length, 0, threshold) == pytest.approx(
+        1
+    )
     return schemata.survival("1" * length, 0, rate), threshold
 
 
@@ -134,8 +198,8 @@ def measure_a_schema(problem):
 
 @solver
 def schema_theorem(problem):
-    schema, *population = codes(problem)
-    given = schema, ga.as_bits(population), line("Fitness", problem)
+    schema, *chromosomes = codes(problem)
+    given = schema, ga.as_bits(chromosomes), line("Fitness", problem)
     return schemata.bound(*given, 0, 0), schemata.bound(*given, *after("the rates", problem, 2))
 
 
@@ -143,7 +207,9 @@ def schema_theorem(problem):
 def schema_survivors(problem):
     mother, schema, father = codes(problem)
     pairs = [ga.cross_at(ga.as_bits(mother), ga.as_bits(father), cut) for cut in range(1, 8)]
-    return 7 * schemata.survival(schema, 1, 0), sum(schemata.matches(schema, it).any() for it in pairs)
+    return 7 * schemata.survival(schema, 1, 0), sum(
+        schemata.matches(schema, it).any() for it in pairs
+    )
 
 
 @solver
@@ -187,7 +253,10 @@ def chromosome_length(problem):
 
 @solver
 def false_alarms(problem):
-    level, pairs = after("$p <", problem), len([*itertools.combinations(range(after("compare", problem)), 2)])
+    level, pairs = (
+        after("$p <", problem),
+        len([*itertools.combinations(range(after("compare", problem)), 2)]),
+    )
     limit = problem.parts[1].answer
     assert experiments.holm([limit], family=pairs)[0] == pytest.approx(level)
     return 1 - np.prod([1 - level] * after("You make", problem)), limit
@@ -196,7 +265,9 @@ def false_alarms(problem):
 @solver
 def safe_flips(problem):
     pixels, dot = after("patterns of", problem), after("dot product", problem)
-    distance = next(it for it in range(pixels) if np.where(np.arange(pixels) < it, -1, 1).sum() == dot)
+    distance = next(
+        it for it in range(pixels) if np.where(np.arange(pixels) < it, -1, 1).sum() == dot
+    )
     rows = np.where(np.arange(pixels) < np.c_[: distance + 1], -1, 1)
     network = hamming.Network(rows[[0, -1]])
     return distance, (network.classify(rows).winners == 0).sum() - 1
@@ -221,8 +292,8 @@ def cost_of_learning(problem):
 @solver
 def sharing(problem):
     who = "ABCDE".index(problem.parts[0].ask[-2])
-    xs, radius = np.c_[line("Position", problem)], after("$r =", problem)
-    count = np.maximum(1 - abs(xs - xs[who]) / radius, 0).sum()
+    sharing = ga.Sharing(after("$r =", problem)).ready_for(ga.Reals(0, 1, length=1))
+    count = sharing.niche_counts(line("Position", problem).reshape(1, -1, 1))[0, who]
     return count, line("Fitness", problem)[who] / count
 
 
@@ -261,8 +332,9 @@ def test_the_listings_are_right_before_they_get_their_faults():
         assert run(encodings.GRAY.source, [gray, 7, 3]) == pytest.approx(value)
         outputs = hamming.inhibit(fitness, 0.125).tolist()
         assert run(hamming_questions.MAXNET.source, [fitness, 0.125]) == outputs
-        family = [rng.permutation(7).tolist(), rng.permutation(7).tolist(), 2, 5]
-        assert run(orders.ORDER.source, family) == ORDER_CHILD(*family)
+        mother, father = rng.permutation(7), rng.permutation(7)
+        (child,) = ga.OrderCrossover().children(mother[None], father[None], np.r_[2], np.r_[5])
+        assert run(orders.ORDER.source, [[*mother], [*father], 2, 5]) == child.tolist()
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def success_curves(draws: Draws) -> Problem:
             Part(
                 "From which budget on, in thousands, does B solve more runs than A?",
                 crossing,
-                f"There B has {steady[crossing]}% and A has {quick[crossing]}%. Before it, A leads.",
+                f"There B has {steady[crossing]}% and A has {quick[crossing]}%. Before, A leads.",
             ),
         ],
         charts.curves(

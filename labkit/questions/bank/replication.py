@@ -113,8 +113,8 @@ def verdicts(draws: Draws) -> Problem:
         "Five experiments test a claim that one setting beats another. Each gives a confidence "
         "interval for the chance that the first setting wins a race."
         + table({"Experiment": range(1, 6), "From": lows, "To": highs})
-        + "The claim **holds** (H) if the interval is wholly above 0.5. If it is not, but is wholly "
-        "below 0.6, the claim **does not hold** (N). Anything else is **undecided** (U).",
+        + "The claim **holds** (H) if the interval is wholly above 0.5. If not, and it is "
+        "wholly below 0.6, the claim **does not hold** (N). Anything else is **undecided** (U).",
         [
             Part(
                 "Give the verdict of each experiment, as five letters.",
