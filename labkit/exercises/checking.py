@@ -2,23 +2,26 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from labkit import progress
 from labkit.exercises.blanks import Blank, blanks_needed, is_blank, is_unwritten
 from labkit.exercises.steps import Expected, expected_so_far
 from labkit.grading.checks.calls import Backend
-from labkit.grading.checks.marking import backend_for, first_mistake
+from labkit.grading.checks.marking import SLOW, backend_for, is_worth_another_form, merit
+from labkit.grading.checks.outside import expect_nothing_kept, variable_for_argument
 from labkit.grading.checks.student import Student
 from labkit.grading.feedback.display import ShownVerdict
 from labkit.grading.lab.variants import Variant
 from labkit.grading.locating.search import line_at_fault
 from labkit.grading.running.crashes import NOT_ATTEMPTED, Crash
 from labkit.grading.running.isolation import describe, isolated
+from labkit.grading.running.muting import muted
 from labkit.grading.running.runtime import Runtime
 from labkit.grading.running.watchdog import SECONDS_ALLOWED, TimeLimit, time_limit
-from labkit.grading.verdicts import Mistake, Verdict, with_line
+from labkit.grading.verdicts import CannotJudge, Mistake, Verdict, with_line
 
 Test = Callable[..., str | None]
 UNANSWERED = Verdict(
@@ -36,47 +39,57 @@ class Exercise:
 
     def check(self, answer: Any) -> Verdict:
         """Judge `answer`, a function or a value. Put this last in a cell to see the verdict."""
-        verdict = UNANSWERED if answer is None or is_blank(answer) else self._verdict(answer)
-        if verdict.status != "not attempted":
+        try:
+            verdict = UNANSWERED if answer is None or is_blank(answer) else self._verdict(answer)
+        except CannotJudge as trouble:
+            verdict = Verdict(status="not judged", hint=str(trouble))
+        if verdict.status in ("passed", "failed"):
             topic = self.test.__module__.removesuffix(".exercises").rpartition(".")[2]
             progress.record("lesson", topic, self.test.__name__, verdict.passed)
         return ShownVerdict(**vars(verdict))
 
     def _verdict(self, answer: Any) -> Verdict:
         namespace, name = getattr(answer, "__globals__", {}), getattr(answer, "__name__", "")
-        student = self._student(backend_for(Runtime(namespace)))
-        verdict = self._judge(student, answer)
-        if self.lists_too and verdict.mistake == "crash":
-            with_lists = self._judge(self._student(student.backend, "lists"), answer)
-            verdict = with_lists if with_lists.passed else verdict
+        check = partial(self._check, answer)
+        student, verdict = self._in_best_form(backend_for(Runtime(namespace)), answer)
+        if verdict.status != "failed":
+            return verdict
+        if cause := variable_for_argument(student, answer, check):
+            return replace(verdict, mistake=cause.label, hint=cause.hint)
         # Only calls that go through `student` can be made with a changed answer.
-        if verdict.status == "failed" and student.last_calls and namespace.get(name) is answer:
-            line = line_at_fault(
-                student, name, lambda changed: self._judge(self._student(changed), answer).passed
-            )
-            verdict = with_line(verdict, line)
+        if student.last_calls and namespace.get(name) is answer:
+            return with_line(verdict, line_at_fault(student, name, check))
         return verdict
 
-    def _student(self, backend: Backend, form: str = "as given") -> Student:
-        variant = Variant("", None, None, {})
-        return Student(backend, variant, self.test.__name__, allow=["labkit"], form=form)
+    def _in_best_form(self, backend: Backend, answer: Any) -> tuple[Student, Verdict]:
+        """As in a lab, code that is written for arrays is given arrays."""
+        tried = [self._attempt(backend, answer, "as given")]
+        student, verdict = tried[0]
+        if verdict.status == "failed" and is_worth_another_form(verdict):
+            forms = student.other_forms - (set() if self.lists_too else {"lists"})
+            tried += [self._attempt(backend, answer, form) for form in sorted(forms)]
+        return max(tried, key=lambda attempt: merit(attempt[1]))
 
-    def _judge(self, student: Student, answer: Any) -> Verdict:
+    def _attempt(self, backend: Backend, answer: Any, form: str) -> tuple[Student, Verdict]:
+        variant = Variant("", None, None, {})
+        student = Student(backend, variant, self.test.__name__, allow=["labkit"], form=form)
         praise: list[str | None] = []
+        if mistake := student.first_mistake(lambda _: praise.append(self._check(answer, student))):
+            return student, _unfinished(answer, mistake) or Verdict.of(mistake, risk=student.risk)
+        headline, note = f"Correct. {praise[0] or ''}".strip(), SLOW * bool(student.slow_batches)
+        return student, Verdict(status="passed", headline=headline, note=note, risk=student.risk)
+
+    def _check(self, answer: Any, student: Student) -> str | None:
         expected = Expected()
         token = expected_so_far.set(expected)
-        with isolated(0):
-            try:
-                mistake = first_mistake(student, lambda: praise.append(self._run(student, answer)))
-            finally:
-                expected_so_far.reset(token)
-            if not all(trial.passed for trial in expected.trials):  # it came before any other
-                student.mistakes.clear()
-                mistake = first_mistake(student, expected.settle)
-        if mistake is None:
-            headline = f"Correct. {praise[0] or ''}".strip()
-            return Verdict(status="passed", headline=headline, risk=student.risk)
-        return _unfinished(answer, mistake) or Verdict.of(mistake, risk=student.risk)
+        try:
+            with isolated(0):
+                praise = self._run(student, answer)
+        finally:
+            expected_so_far.reset(token)
+            expected.settle()  # a wrong result came before any other mistake
+        expect_nothing_kept(student)
+        return praise
 
     def _run(self, student: Student, answer: Any) -> str | None:
         with_student = len(inspect.signature(self.test).parameters) > 1
@@ -85,8 +98,11 @@ class Exercise:
             raise Mistake("not-a-function", hint)
         try:
             # Each batch of calls that `student` makes has the usual limit of its own.
-            with time_limit(5 * SECONDS_ALLOWED) if with_student else time_limit():
-                return self.test(student, answer) if with_student else self.test(answer)
+            if with_student:
+                with time_limit(30 * SECONDS_ALLOWED):
+                    return self.test(student, answer)
+            with muted(answer), time_limit():
+                return self.test(answer)
         except Blank:
             raise Mistake(NOT_ATTEMPTED, "") from None
         except TimeLimit as error:
@@ -109,7 +125,8 @@ def exercise(*, mistake: Any, lists_too: bool = False) -> Callable[[Test], Exerc
 
     A test `(answer)` uses `expect`, `call` and `require`. A test `(student, answer)` can also use
     all that a lab's check can, with `answer` in place of a function's name. Either may return a
-    sentence to show on success. With `lists_too`, code that crashes on arrays is tried on lists.
+    sentence to show on success. Code that fails on lists is tried on arrays, and with `lists_too`
+    the other way round as well.
 
     >>> from labkit.grading.authoring import expect_values
     >>> @exercise(mistake=lambda x: 2 * x + 1)

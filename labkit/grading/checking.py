@@ -9,6 +9,7 @@ from typing import Any
 
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.marking import SELF_CHECK_SEED, Marker
+from labkit.grading.lab.handout import reference_copy
 from labkit.grading.lab.labs import Lab, LabError, Task
 from labkit.grading.lab.notebooks import Notebook
 from labkit.grading.lab.variants import Variant
@@ -17,8 +18,7 @@ from labkit.grading.reports import Report, Unjudged
 from labkit.grading.running.crashes import NOT_ATTEMPTED
 from labkit.grading.running.launch import Launcher, Subprocess
 from labkit.grading.running.session import Limits, Session
-from labkit.grading.running.supervision import MachineTrouble
-from labkit.grading.verdicts import Verdict, clip, listed, with_line, with_note
+from labkit.grading.verdicts import CannotJudge, Verdict, clip, listed, with_line, with_note
 
 
 class Examiner:
@@ -42,6 +42,8 @@ class Examiner:
         self._absent: dict[str, set[str]] = {task.name: set() for task in lab.tasks}
         #: The absent packages that kept tasks from being judged.
         self.packages: set[str] = set()
+        #: Why the machine could not judge a task, if so. No later one is tried.
+        self.trouble = ""
 
     def verdicts(self) -> list[Verdict]:
         """Check every task."""
@@ -49,6 +51,14 @@ class Examiner:
 
     def verdict(self, name: str) -> Verdict:
         """Check one task."""
+        try:
+            if not self.trouble:
+                return self._verdict(name)
+        except CannotJudge as trouble:
+            self.trouble = str(trouble)
+        return _not_judged(self._lab.task(name), self.trouble)
+
+    def _verdict(self, name: str) -> Verdict:
         verdict = self._mark(name, as_defined=True)
         if self._reused[name]:
             now = verdict if verdict.passed else self._mark(name, as_defined=False)
@@ -62,7 +72,9 @@ class Examiner:
     def located(self, verdict: Verdict) -> Verdict:
         """Add the line at fault to the hint, if a search finds it. The points stay as they are."""
         self._task = verdict.name
-        with contextlib.suppress(LabError):  # the verdict stands, whatever the search meets
+        with contextlib.suppress(
+            LabError, CannotJudge
+        ):  # the verdict stands, whatever the search meets
             for marker in self._markers.values():
                 if line := marker.line_at_fault(verdict):
                     return with_line(verdict, line)
@@ -122,11 +134,13 @@ def check_notebook(
         with contextlib.closing(session):
             session.start()
             verdicts = [_traced_to_cell(verdict, session) for verdict in examiner.verdicts()]
+            if examiner.trouble:
+                raise CannotJudge(examiner.trouble)
             # Last, because a changed answer might end the worker.
             verdicts = list(map(examiner.located, verdicts)) if locate else verdicts
         if examiner.packages:
             unjudged = Unjudged(_needs(examiner.packages), ", ".join(sorted(examiner.packages)))
-    except MachineTrouble as trouble:
+    except CannotJudge as trouble:
         unjudged = Unjudged(str(trouble))
         verdicts = [_not_judged(task, unjudged.reason) for task in lab.tasks]
     return Report(verdicts, session.cells(), written_answers(notebook, lab, variant), unjudged)
@@ -157,6 +171,19 @@ def check_own_notebook(
         for verdict, without in zip(full.tasks, bare.tasks, strict=True)
     ]
     return replace(full, tasks=verdicts)
+
+
+def expect_solution_passes(lab: Lab, variant: Variant) -> None:
+    """Refuse a lab whose master's own solution fails. A task with no solution in it is let be."""
+    report = check_notebook(reference_copy(lab, variant), lab, variant, outputs=False)
+    if report.unjudged:
+        raise LabError(f"The solution in {lab.master} cannot be checked. {report.unjudged.reason}")
+    for verdict in report.tasks:
+        if verdict.status in ("failed", "partial"):
+            raise LabError(
+                f"The solution in {lab.master} fails its own task `{verdict.name}` for "
+                f"{variant.label}, so students would too. Mend it or its check.\n{verdict.message}"
+            )
 
 
 def _traced_to_cell(verdict: Verdict, session: Session) -> Verdict:

@@ -36,13 +36,18 @@ class Frequencies:
             object.__setattr__(self, name, [kind(item) for item in getattr(self, name)])
 
 
+class CannotJudge(OSError):
+    """The machine, and not the answer, kept a check from being finished."""
+
+
 class Mistake(Exception):
     """Raised by a check to fail its task.
 
     `label` is a short stable name by which a class's mistakes are counted. `hint` names the
     likely cause without giving away the code. `call`, `expected`, `got` and `picture` show the
     evidence. `rerun` is Python that repeats the failing call in full, in the student's notebook.
-    `retest(backend)` is false if the mistake is surely still there, and is quick to ask.
+    `retest(backend)` is quick to ask. It gives less than 1 if the mistake is surely still there,
+    and the more, the nearer to right an answer is.
     """
 
     def __init__(
@@ -64,7 +69,7 @@ class Mistake(Exception):
         self.got = clip(got)
         self.picture = picture
         self.rerun = rerun
-        self.retest: Callable[[Any], bool] = lambda backend: True
+        self.retest: Callable[[Any], float] = lambda backend: True
 
 
 @dataclass(frozen=True)

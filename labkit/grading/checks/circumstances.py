@@ -1,6 +1,7 @@
 """Say what the inputs on which an answer fails have in common, such as a tie or a zero."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from labkit.grading.checks.values import as_numbers, same
 
 #: Failures that would share a feature more often than this by luck say nothing.
 _BY_LUCK = 1e-3
+_RARE_ENOUGH = 0.7
 
 _OF_NUMBERS: dict[str, Callable[[np.ndarray], Any]] = {
     "{} holds only whole numbers (`int`)": lambda a: a.dtype.kind in "iu",
@@ -53,6 +55,8 @@ def only_when(trials: Sequence[Trial], fails: Callable[[Trial], bool]) -> str:
         telling = present.mean() ** failed.sum() < _BY_LUCK or (
             failed.sum() >= 2 and (~failed).sum() >= 8 and np.array_equal(present, failed)
         )
+        # What nearly all inputs have marks out nothing, unless the others are square.
+        telling &= present.mean() <= _RARE_ENOUGH or bool(re.search("not square|differs", words))
         if telling and present[failed].all() and failed[present].mean() >= 0.5:
             found.append((present.sum(), len(found), words))
     if not found:
@@ -94,7 +98,5 @@ def _thresholds(name: str, values: np.ndarray, failed: np.ndarray) -> Iterator[t
     bad, good = values[failed], values[~failed]
     if bad.size and good.size:
         yield f"{name} is {bad[0]:g}", values == bad[0]
-        usual = max(good, key=lambda value: (good == value).sum())
-        yield f"{name} is not {usual:g}", values != usual
         yield f"{name} is {bad.min():g} or more", values >= bad.min()
         yield f"{name} is {bad.max():g} or less", values <= bad.max()

@@ -10,6 +10,7 @@ import numpy as np
 from labkit.grading.checks import stories
 from labkit.grading.checks.calls import Trial, Wrong
 from labkit.grading.checks.values import as_numbers, same, show
+from labkit.grading.running.messages import outline
 from labkit.grading.running.watchdog import TimeLimit, time_limit
 
 NO_RETURN = "Your function gives back None. Is a `return` missing? Printing is not returning."
@@ -43,7 +44,7 @@ def diagnose(
     with contextlib.suppress(TimeLimit), time_limit(2):
         if len(failed) >= _ENOUGH and (cause := _general_cause(trials, failed, right)):
             return cause
-    if all(_outline(trial.got) != _outline(trial.expected) for trial in failed):
+    if all(outline(trial.got) != outline(trial.expected) for trial in failed):
         return Cause(*wrong_kind(failed[0].got, failed[0].expected))
     return _repeats(trials, failed) or _wrong_places(failed) or _leaning(trials, failed)
 
@@ -134,19 +135,6 @@ def _leaning(trials: Sequence[Trial], failed: Sequence[Trial]) -> Cause | None:
     return Cause("wrong-value", f"Whenever a number in your result is wrong, it is too {side}.")
 
 
-def _outline(value: Any) -> str:
-    """Describe the kind and the size of a value, but not its contents."""
-    if isinstance(value, list):
-        kinds = {_outline(item) for item in value}
-        inside = f"each {min(kinds)}" if len(kinds) == 1 else "not all alike"
-        return f"a list of {len(value)}, {inside}" if value else "an empty list"
-    if isinstance(value, (int, float)):
-        return "a number" if abs(value) < np.inf else str(value)
-    if isinstance(value, str):
-        return f"a {value[1:-1]}" if value[:1] + value[-1:] == "<>" else "text"
-    return "None" if value is None else f"a {type(value).__name__}"
-
-
 def wrong_kind(got: Any, expected: Any) -> tuple[str, str]:
     """Give a label and a hint for a result that is not of the kind or the size asked for."""
     if got is None:
@@ -158,7 +146,7 @@ def _first_difference(what: str, got: Any, expected: Any) -> str:
     """Go down into lists of the right length, so that only the part that differs is described."""
     if isinstance(got, list) and isinstance(expected, list) and len(got) == len(expected):
         for at, (item, right) in enumerate(zip(got, expected, strict=True)):
-            if _outline(item) != _outline(right):
+            if outline(item) != outline(right):
                 return _first_difference(f"item {at} of {what}", item, right)
-    told = f"{what} is {_outline(got)}, but it should be {_outline(expected)}."
+    told = f"{what} is {outline(got)}, but it should be {outline(expected)}."
     return told[0].upper() + told[1:]

@@ -12,6 +12,7 @@ from labkit.grading.checks.diagnosis import NO_RETURN, diagnose, wrong_kind
 from labkit.grading.checks.keys import exchanged
 from labkit.grading.checks.student import Answer, Student
 from labkit.grading.checks.values import as_numbers, show
+from labkit.grading.running.crashes import REMEMBERS
 from labkit.grading.running.messages import Function, as_data
 from labkit.grading.verdicts import Mistake
 
@@ -73,15 +74,17 @@ def expect_values(
     return calls
 
 
-def _come_right(trials: list[Trial], read: Callable[[Any], Any] | None, backend: Backend) -> bool:
-    """Repeat the first trial that failed, then a few more of all sizes, and then every one."""
+def _come_right(trials: list[Trial], read: Callable[[Any], Any] | None, backend: Backend) -> float:
+    """Repeat a few trials that failed, then some of all sizes, then all. Give the share passed."""
     failed = [trial for trial in trials if not trial.passed]
-    for some in failed[:1], failed[1:4] + trials[:: len(trials) // 8 + 1], trials:
+    stages = failed[:3] + failed[3 :: len(failed) // 5 + 1], trials[:: len(trials) // 8 + 1], trials
+    for stage, some in enumerate(stages):
         calls = repeated([trial.call for trial in some], backend)
         pairs = zip(calls, some, strict=True)
-        if not all(Trial.of(call, t.expected, t.tolerance, read).passed for call, t in pairs):
-            return False
-    return True
+        passed = [Trial.of(call, t.expected, t.tolerance, read).passed for call, t in pairs]
+        if not all(passed):
+            return (stage + sum(passed) / len(passed)) / len(stages)
+    return 1
 
 
 def report(
@@ -122,7 +125,7 @@ def _remembers(first: Call, second: Call) -> Exception:
         "the function. Start afresh inside it."
     )
     got = f"{show(first.value)[:280]}, and the next time {show(second.value)[:280]}"
-    return first.mistake("remembers-earlier-calls", hint, "the same result each time", got)
+    return first.mistake(REMEMBERS, hint, "the same result each time", got)
 
 
 def expect_unchanged(calls: Iterable[Call]) -> None:

@@ -2,19 +2,19 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from labkit.grading.checks.calls import Backend
-from labkit.grading.checks.diagnosis import wrong_kind
 from labkit.grading.checks.forms import forms_refused
+from labkit.grading.checks.outside import expect_nothing_kept, variable_for_argument
 from labkit.grading.checks.student import BORROWED, FINAL, Student
 from labkit.grading.checks.values import as_numbers
-from labkit.grading.lab.labs import Lab, LabError, Task
+from labkit.grading.lab.labs import Lab, Task
 from labkit.grading.lab.variants import Variant
 from labkit.grading.locating.search import line_at_fault
-from labkit.grading.running.crashes import NOT_ATTEMPTED
+from labkit.grading.running.crashes import NOT_ATTEMPTED, REMEMBERS, TOO_LONG
 from labkit.grading.running.runtime import Runtime
 from labkit.grading.verdicts import Mistake, Status, Verdict, listed, with_note
 
@@ -25,6 +25,7 @@ _MOST_IF_WRONG, _IF_PART_MISUSED = 0.95, 0.75
 _VAGUE = {"wrong-value", "wrong-shape", "wrong-chances", "unreadable-result"}
 #: Errors that code written for lists meets on arrays, or the other way round.
 _OF_THE_WRONG_FORM = ("TypeError", "AttributeError", "ValueError", "UFuncTypeError")
+SLOW = "It is right, but very slow. That costs no points, but your own runs will take long."
 _FLOATS = "whole numbers as `float`"
 
 
@@ -57,23 +58,25 @@ class Marker:
     def line_at_fault(self, verdict: Verdict) -> str:
         """Say where one small change would mend the failure that this marker gave, if anywhere."""
         task = self._lab.task(verdict.name)
-        for found, student in self._attempts[task.name]:
-            if (found.hint, found.call) == (verdict.hint, verdict.call):
-                return line_at_fault(student, task.name, partial(self._passes, task, student))
+        if student := self._student_behind(verdict):
+            return line_at_fault(student, task.name, partial(self._check, task), task.uses)
         return ""
 
-    def _passes(self, task: Task, like: Student, backend: Backend) -> bool:
-        other = Marker(self._lab, self._variant, backend, self._seed)
-        student = other._student(task, like.lent, like.form)
-        student.in_a_hurry = True
-        return other._attempt(task, student).passed
+    def _student_behind(self, verdict: Verdict) -> Student | None:
+        for found, student in self._attempts[verdict.name]:
+            if (found.hint, found.call) == (verdict.hint, verdict.call):
+                return student
+        return None
 
     def _judge(self, task: Task) -> Verdict:
         lent = [name for name in task.uses if not self.verdict(name).passed]
         verdict = self._in_best_form(task, lent)
         if verdict.status == "not attempted":
             return verdict
-        if self._may_lie_in_a_part([name for name in task.uses if name not in lent], verdict):
+        student = self._student_behind(verdict)
+        if student and (cause := variable_for_argument(student, task.name, task.check)):
+            verdict = dataclasses.replace(verdict, mistake=cause.label, hint=cause.hint)
+        elif self._may_lie_in_a_part([name for name in task.uses if name not in lent], verdict):
             verdict = self._traced_to_parts(task, lent, verdict)
         if lent:
             note = f"Until your own code passes, this check uses a working {listed(lent)}."
@@ -85,26 +88,27 @@ class Marker:
         first = self._student(task, lent, "as given")
         best = self._attempt(task, first)
         for form in sorted(first.other_forms):
-            if best.passed or best.mistake in {*FINAL, "changed-in-place"}:
-                break
-            best = max(best, self._attempt(task, self._student(task, lent, form)), key=_merit)
+            if is_worth_another_form(best):
+                best = max(best, self._attempt(task, self._student(task, lent, form)), key=merit)
         return best
 
     def _student(self, task: Task, lent: Iterable[str], form: str) -> Student:
         seed = f"{self._seed}/{self._variant.label}/{task.name}"
         return Student(self._backend, self._variant, seed, lent, task.allow, form)
 
-    def _attempt(self, task: Task, student: Student) -> Verdict:
-        def check() -> None:
-            task.check(student)
-            if not student.mistakes:
-                self._try_other_forms(task, student)
+    def _check(self, task: Task, student: Student) -> None:
+        task.check(student)
+        if not student.mistakes:
+            expect_nothing_kept(student)
+            self._try_other_forms(task, student)
 
-        mistake = first_mistake(student, check)
+    def _attempt(self, task: Task, student: Student) -> Verdict:
+        mistake = student.first_mistake(partial(self._check, task))
         points = task.points
         facts: dict[str, Any] = {"name": task.name, "title": task.title, "max_score": points}
         if mistake is None:
-            return Verdict(**facts, score=points, status="passed", risk=student.risk)
+            note = SLOW if student.slow_batches else ""
+            return Verdict(**facts, score=points, status="passed", risk=student.risk, note=note)
         self._attempts[task.name].append((failure := _failure(student, mistake, facts), student))
         return failure
 
@@ -122,7 +126,7 @@ class Marker:
 
     def _may_lie_in_a_part(self, own: list[str], verdict: Verdict) -> bool:
         """Parts that pass can still be slow on a large input, or differ over types."""
-        if verdict.mistake == "endless-loop":
+        if verdict.mistake in TOO_LONG:
             return any(name in verdict.got + verdict.hint for name in own)
         if not own or verdict.passed or verdict.mistake in FINAL:
             return False
@@ -141,7 +145,7 @@ class Marker:
             if fewer and self._in_best_form(task, [*lent, *fewer]).passed:
                 needed = fewer
         told = f"Your `{task.name}` is right with a model {listed(needed)}, but not with yours"
-        if failure.mistake == "endless-loop":
+        if failure.mistake in TOO_LONG:
             return dataclasses.replace(right, note=f"{told}, which is too slow here.")
         convert = "Keep to one kind: `list(x)` and `np.array(x)` convert."
         if any(self._returns.get(name) == _FLOATS for name in needed):
@@ -163,30 +167,6 @@ class Marker:
         return habits + [f"`{name}` returns {returns[name]}." for name in own if name in returns]
 
 
-def first_mistake(student: Student, check: Callable[[], object]) -> Mistake | None:
-    """Run a check, and return the mistake to show: the first, unless the work was borrowed."""
-    try:
-        check()
-    except Mistake as mistake:
-        student.mistakes.insert(0 if mistake.label == BORROWED else len(student.mistakes), mistake)
-    except (LabError, OSError):  # a worker could not be started: not the student's fault
-        raise
-    except Exception as error:
-        student.mistakes.append(_unreadable(student, error))
-    return next(iter(student.mistakes), None)
-
-
-def _unreadable(student: Student, error: Exception) -> Mistake:
-    """A check broke down on what it was given: show the call, if it is clear which one."""
-    calls = [call for call in student.last_calls if not call.crash]
-    if empty := [call for call in calls if call.value is None]:
-        return empty[0].mistake(*wrong_kind(None, None))
-    hint = "The check could not make sense of your result. Is it of the kind asked for?"
-    if len(calls) == 1:
-        return calls[0].mistake("unreadable-result", hint)
-    return Mistake("unreadable-result", hint, got=f"(the check met {error!r})")
-
-
 def _whole_floats(student: Student) -> bool:
     """13.0 is as right as 13, but no slice or `range` takes it."""
     results = [as_numbers(call.value) for call in student.plain_calls]
@@ -196,9 +176,15 @@ def _whole_floats(student: Student) -> bool:
     )
 
 
-def _merit(verdict: Verdict) -> tuple[float, bool, bool]:
+def is_worth_another_form(verdict: Verdict) -> bool:
+    """Say whether an answer might do better on arrays than on lists, or the other way round."""
+    return not verdict.passed and verdict.mistake not in {*FINAL, REMEMBERS, "changed-in-place"}
+
+
+def merit(verdict: Verdict) -> tuple[bool, float, bool, bool]:
+    """Order the verdicts on one answer: the higher score first, and then the clearer cause."""
     fits = not verdict.got.startswith(_OF_THE_WRONG_FORM) and verdict.mistake not in FINAL
-    return verdict.score, fits, verdict.mistake not in _VAGUE
+    return verdict.passed, verdict.score, fits, verdict.mistake not in _VAGUE
 
 
 def _failure(student: Student, mistake: Mistake, facts: dict[str, Any]) -> Verdict:

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from labkit.grading.checks.calls import Backend, Call, read_calls
+from labkit.grading.checks.diagnosis import wrong_kind
 from labkit.grading.checks.inputs import Inputs
-from labkit.grading.checks.values import as_numbers
+from labkit.grading.checks.values import as_numbers, show
+from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.variants import Draws, Variant
-from labkit.grading.running.crashes import FATAL, NOT_ATTEMPTED, Crash
+from labkit.grading.running.crashes import FATAL, NOT_ATTEMPTED, REMEMBERS, Crash
 from labkit.grading.running.messages import Function, as_data, pack
-from labkit.grading.running.watchdog import SECONDS_ALLOWED
-from labkit.grading.verdicts import Mistake
+from labkit.grading.running.watchdog import PATIENCE, SECONDS_ALLOWED
+from labkit.grading.verdicts import Mistake, clip
 
 #: A function of the notebook, by its name. An exercise may give the function itself.
 Answer = str | Callable[..., Any]
@@ -22,6 +24,8 @@ Answer = str | Callable[..., Any]
 BORROWED = "borrowed-from-labkit"
 #: After one of these there is nothing more to learn from an answer.
 FINAL = {*FATAL, NOT_ATTEMPTED, "undefined", BORROWED}
+#: Each batch that needs more time may take a quarter of a minute, so only so many get it.
+_SLOW_BATCHES = 4
 
 
 class Student:
@@ -42,6 +46,7 @@ class Student:
     ) -> None:
         self.variant = SimpleNamespace(**variant.data)
         self.edition = variant.edition
+        self._variant, self._seed = variant, seed
         self._draws = Draws(seed)
         self.rng = np.random.default_rng(self.new_seed())
         self.inputs = Inputs(self.rng)
@@ -59,6 +64,11 @@ class Student:
         self.returned: set[str] = set()
         #: The batch that a check is looking at, should it make no sense of the results.
         self.last_calls: list[Call] = []
+        #: The first call to each function, and those that keep something from call to call.
+        self.first_calls: dict[str, Call] = {}
+        self.keeping: list[str] = []
+        #: How many batches have needed more than the usual time.
+        self.slow_batches = 0
         self.backend = backend
         self.lent = list(lent)
         self._allow = ("labkit.plots", *allow)
@@ -94,15 +104,51 @@ class Student:
         """Return what a function takes from outside itself: variables, functions, attributes."""
         return [str(used) for used in self._look("names", name)]
 
-    def source(self, name: str) -> str:
-        """Return the `def` of a function, or "" if it does more than compute."""
-        return str(self._look("source", name))
+    def sources(self, name: str) -> dict[str, str]:
+        """Return the `def` of a function and of its helpers; none if they do more than compute."""
+        return {str(each): str(source) for each, source in self._look("sources", name).items()}
 
-    def _look(self, how: str, name: str) -> Any:
-        reply = self.backend({"do": how, "name": name, "seconds": SECONDS_ALLOWED, "noise": 0})
+    def surroundings(self, name: Answer) -> dict[str, Any]:
+        """Return the notebook's `variables` that a function reads, and its `unused` parameters."""
+        return dict(self._look("outside", name))
+
+    def _look(self, how: str, name: Answer) -> Any:
+        request = {"do": how, **_naming(name), "seconds": SECONDS_ALLOWED, "noise": 0}
+        reply = self.backend(request)
         if reply["error"]:
-            raise Crash.from_reply(reply["error"]).as_mistake(name, name)
+            raise Crash.from_reply(reply["error"]).as_mistake(request["name"], request["name"])
         return reply["calls"][0]["value"]
+
+    def first_mistake(self, check: Callable[["Student"], object]) -> Mistake | None:
+        """Run a check, and return the mistake to show: the first, unless the work was borrowed."""
+        try:
+            check(self)
+        except Mistake as mistake:
+            self.mistakes.insert(0 if mistake.label == BORROWED else len(self.mistakes), mistake)
+        except (LabError, OSError):  # the lab's fault or the machine's, and not the student's
+            raise
+        except Exception as error:
+            self.mistakes.append(self._unreadable(error))
+        return next(iter(self.mistakes), None)
+
+    def _unreadable(self, error: Exception) -> Mistake:
+        """A check broke down on what it was given: show the call, if it is clear which one."""
+        calls = [call for call in self.last_calls if not call.crash]
+        if empty := [call for call in calls if call.value is None]:
+            return empty[0].mistake(*wrong_kind(None, None))
+        hint = "The check could not make sense of your result. Is it of the kind asked for?"
+        if len(calls) == 1:
+            return calls[0].mistake("unreadable-result", hint)
+        return Mistake("unreadable-result", hint, got=f"(the check met {error!r})")
+
+    def passes_with(
+        self, change: Backend | dict[str, Any], check: Callable[["Student"], object]
+    ) -> bool:
+        """Say whether the same check passes with another backend, or with more in each request."""
+        backend = change if callable(change) else lambda request: self.backend(request | change)
+        twin = Student(backend, self._variant, self._seed, self.lent, self._allow, self.form)
+        twin.in_a_hurry = True
+        return twin.first_mistake(check) is None
 
     def call(self, name: Answer, *arguments: Any, **options: Any) -> Call:
         """Call a function once. The options are those of `calls`."""
@@ -128,6 +174,7 @@ class Student:
         tolerate: bool = False,
         carry_on: bool = False,
         as_given: bool = False,
+        patient: bool = True,
     ) -> list[Call]:
         """Call a function on each tuple of arguments, in one batch of at most `seconds` of CPU.
 
@@ -137,7 +184,8 @@ class Student:
         `max_calls` in one case stop it. `replace` maps a student's function to the stand-in that
         takes its place. A crash ends the batch and fails the task. With `tolerate` it is returned
         as the last call, and with `carry_on` the other cases are tried as well. With
-        `as_given`, lists stay lists even while the answer is being tried on arrays.
+        `as_given`, lists stay lists even while the answer is being tried on arrays. While
+        `patient`, a batch that is slow but not endless gets more time.
         """
         cases = list(cases)
         passed = [list(case if as_given else map(self._shaped, case)) for case in cases]
@@ -145,11 +193,9 @@ class Student:
         total = len(cases) * times
         seeds = list(seed if isinstance(seed, Sequence) else range(seed, seed + total))
         functions = [item for case in cases for item in case if isinstance(item, Function)]
-        title = name if isinstance(name, str) else getattr(name, "__name__", "answer")
         request = {
             "do": "call",
-            "name": title,
-            "function": None if isinstance(name, str) else name,
+            **_naming(name),
             "cases": [[pack(argument) for argument in case] for case in passed],
             "seeds": seeds,
             "seconds": seconds,
@@ -162,14 +208,36 @@ class Student:
             "carry_on": carry_on,
         }
         reply = self.backend(request)
+        if patient and self._deserves_more_time(reply, total):
+            self.slow_batches += 1
+            request["seconds"] = PATIENCE * seconds
+            reply = self.backend(request)
         self._expect_own_work(request, reply)
         calls = self.last_calls = read_calls(request, reply, cases, passed)
+        if calls:
+            self.first_calls.setdefault(calls[0].name, calls[0])
+            self._note_memory(calls, reply)
         if calls and not (tolerate or carry_on):
             calls[-1].expect_no_crash(_by_chance(calls, len(cases)))
         if not (watch or replace or functions):
             self.plain_calls += calls
             self.returned.update(map(str, reply.get("returned", ())))
         return calls
+
+    def _deserves_more_time(self, reply: dict[str, Any], total: int) -> bool:
+        if not reply["error"] or self.in_a_hurry or self.slow_batches >= _SLOW_BATCHES:
+            return False
+        done = len(reply["calls"]) - 1
+        could_finish = done * PATIENCE >= total or total <= PATIENCE
+        return Crash.from_reply(reply["error"]).kind == "TooSlow" and could_finish
+
+    def _note_memory(self, calls: list[Call], reply: dict[str, Any]) -> None:
+        """Put first a result that depends on earlier calls: any other mistake may come of it."""
+        if reply.get("keeps") and calls[0].name not in self.keeping:
+            self.keeping.append(calls[0].name)
+        found = reply.get("remembers")
+        if found and not any(mistake.label == REMEMBERS for mistake in self.mistakes):
+            self.mistakes.insert(0, _remembered(calls[min(found["call"], len(calls) - 1)], found))
 
     def _shaped(self, argument: Any) -> Any:
         if isinstance(argument, np.ndarray):
@@ -188,6 +256,26 @@ class Student:
         if borrowed and (borrowed := borrowed.intersection(self.backend(request)["borrowed"])):
             hint = "This task asks for your own code, but yours hands the work to labkit."
             raise Mistake(BORROWED, hint, got=f"a call to {min(borrowed)}")
+
+
+def _naming(answer: Answer) -> dict[str, Any]:
+    if isinstance(answer, str):
+        return {"name": answer, "function": None}
+    return {"name": getattr(answer, "__name__", "answer"), "function": answer}
+
+
+def _remembered(call: Call, found: dict[str, Any]) -> Mistake:
+    name, function, origin = (clip(found[key], 60) for key in ("name", "function", "origin"))
+    hint = (
+        f"`{function}` keeps `{name}` from one call to the next, because `{name}` {origin}. So "
+        "one call changes the result of another. Start afresh inside the function, in every call."
+    )
+    if "first" not in found:
+        got = f"`{name}` itself, which the next call changes"
+        return call.mistake(REMEMBERS, hint, "a result of its own from each call", got)
+    first, later = (clip(show(found[key]), 250) for key in ("first", "later"))
+    got = f"{first} in a first call, but {later} after earlier calls"
+    return call.mistake(REMEMBERS, hint, "the same result, whatever was called before", got)
 
 
 def _by_chance(calls: list[Call], cases: int) -> str:

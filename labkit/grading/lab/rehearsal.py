@@ -8,7 +8,7 @@ from typing import Any
 
 from labkit.grading.checks import keys
 from labkit.grading.checks.calls import Backend
-from labkit.grading.checks.marking import SELF_CHECK_SEED, first_mistake, in_process
+from labkit.grading.checks.marking import SELF_CHECK_SEED, in_process
 from labkit.grading.checks.student import Student
 from labkit.grading.feedback import opening
 from labkit.grading.lab.labs import Lab, Task
@@ -47,7 +47,7 @@ def _answers(lab: Lab, number: int | None, student: str | None, solved: bool) ->
 def passes_unsolved(lab: Lab, task: Task) -> bool:
     """Say whether the notebook that students get already passes a task."""
     student = Student(_answers(lab, 1, None, False), lab.variant(1), "", task.uses, task.allow)
-    return first_mistake(student, lambda: task.check(student)) is None
+    return student.first_mistake(task.check) is None
 
 
 def rehearse(
@@ -73,5 +73,5 @@ def rehearse(
     seed = f"{SELF_CHECK_SEED}/{variant.label}/{task.name}"
     student = Student(answer, variant, seed, allow=task.allow)
     with rebound(vars(keys), {"listener": listen}):
-        first_mistake(student, lambda: task.check(student))
+        student.first_mistake(task.check)
     return uses

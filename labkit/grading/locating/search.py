@@ -1,56 +1,118 @@
 """Try the changes until one passes, and tell the student where to look, but not what to write."""
 
+import itertools
+import re
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.student import FINAL, Student
-from labkit.grading.locating.edits import edits
+from labkit.grading.locating.edits import Edit, edits
+from labkit.grading.running.crashes import REMEMBERS
+from labkit.grading.running.rewriting import GUARD
 from labkit.grading.verdicts import Mistake, clip
 
 #: The student is waiting, so the search ends after this long, with or without a line.
 SECONDS = 2.0
 #: Many changes make an endless loop, so each call gets little time, and so does a whole batch.
 _LEAST_SECONDS, _BATCH_SECONDS = 0.01, 0.5
+#: A second change is looked for after so many first ones: those that came nearest to right.
+_SECOND_TRIES = 5
+#: The `def` of each function, by its name.
+Sources = dict[str, str]
 
 
-def line_at_fault(student: Student, name: str, passes: Callable[[Backend], bool]) -> str:
-    """Return a sentence for the hint, if one small change makes the answer `name` pass.
+class _Try(NamedTuple):
+    edits: list[Edit]
+    sources: Sources
+    nearness: float
+    passes: bool
 
-    `student` has just failed, and `passes` makes the whole check with another backend.
+
+def line_at_fault(
+    student: Student, name: str, check: Callable[[Student], object], trusted: Collection[str] = ()
+) -> str:
+    """Return a sentence for the hint, if one or two small changes make the answer `name` pass.
+
+    `student` has just failed the `check`. Helpers in the answer's cell are searched as well, but
+    for the `trusted` ones.
     """
     mistake = student.mistakes[0]
-    if mistake.label in FINAL - {"endless-loop"} or not (source := _source(student, name)):
+    if mistake.label in {*FINAL, REMEMBERS} - {"endless-loop"}:
         return ""
-    deadline, quick = time.monotonic() + SECONDS, _seconds_for_retest(student, source)
-    for edit in edits(source):
-        if time.monotonic() > deadline:
-            break
-        if _may_pass(mistake, _changed(student.backend, edit.source, quick)) and passes(
-            _changed(student.backend, edit.source, _BATCH_SECONDS)
-        ):
-            where = f"One small change would make your code pass. Look at `{clip(edit.line, 120)}`."
-            return f"{where} {edit.question}"
+    sources = {key: text for key, text in _sources(student, name).items() if key not in trusted}
+    if not sources:
+        return ""
+    deadline, quick = time.monotonic() + SECONDS, _seconds_for_retest(student, sources)
+
+    def tried(sources: Sources, before: Sequence[Edit] = ()) -> Iterator[_Try]:
+        for key, edit in _edits(sources):
+            if time.monotonic() > deadline:
+                return
+            if before and GUARD in edit.question:  # it is about our own change
+                continue
+            changed = sources | {key: edit.source}
+            nearness = _nearness(mistake, _changed(student.backend, changed, quick))
+            passes = nearness == 1 and student.passes_with(
+                _changed(student.backend, changed, _BATCH_SECONDS), check
+            )
+            yield _Try([*before, edit], changed, nearness, passes)
+
+    nearer = []
+    for one in tried(sources):
+        if one.passes:
+            return _told(one.edits, sources)
+        nearer += [one] * (one.nearness > 0)
+    for one in sorted(nearer, key=lambda one: -one.nearness)[:_SECOND_TRIES]:
+        for two in tried(one.sources, one.edits):
+            if two.passes:
+                return _told(two.edits, sources)
     return ""
 
 
-def _source(student: Student, name: str) -> str:
+def _edits(sources: Sources) -> Iterator[tuple[str, Edit]]:
+    """Take turns among the functions, so that the likelier changes of each come first."""
+    each = [zip(itertools.repeat(key), edits(source)) for key, source in sources.items()]
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*each)))
+
+
+def _told(found: Sequence[Edit], sources: Sources) -> str:
+    first, *more = found
+    where = f"Look at `{clip(first.line, 120)}`. {first.question}"
+    if not more:
+        return f"One small change would make your code pass. {where}"
+    (second,) = more
+    # A line that the first change has touched would give that change away.
+    as_written = {_bare(line) for source in sources.values() for line in source.splitlines()}
+    elsewhere = _bare(second.line) in as_written and second.line != first.line
+    also = f"Then look at `{clip(second.line, 120)}`." if elsewhere else "In the same line:"
+    return f"Two small changes would make your code pass. {where} {also} {second.question}"
+
+
+def _bare(line: str) -> str:
+    """Moving a line also rewrites the others, with other spaces and brackets and no comments."""
+    return re.sub(r"#.*|[\s()'\"]", "", line)
+
+
+def _sources(student: Student, name: str) -> Sources:
     try:
-        return student.source(name)
+        return student.sources(name)
     except Mistake:  # the answer has gone, as after a lost worker
-        return ""
+        return {}
 
 
-def _seconds_for_retest(student: Student, source: str) -> float:
+def _seconds_for_retest(student: Student, sources: Sources) -> float:
     """A few times as long as the answer itself takes, if it ends."""
     mistake, began = student.mistakes[0], time.monotonic()
     if mistake.label != "endless-loop":
-        _may_pass(mistake, _changed(student.backend, source, _BATCH_SECONDS))
+        _nearness(mistake, _changed(student.backend, sources, _BATCH_SECONDS))
     return min(_LEAST_SECONDS + 3 * (time.monotonic() - began), _BATCH_SECONDS)
 
 
-def _changed(backend: Backend, source: str, seconds: float) -> Backend:
+def _changed(backend: Backend, sources: Sources, seconds: float) -> Backend:
+    source = "\n".join(sources.values())
+
     def ask(request: dict[str, Any]) -> dict[str, Any]:
         longer = min(seconds * (1 + len(request.get("seeds", ())) / 10), _BATCH_SECONDS)
         return backend(request | {"rewrite": source, "function": None, "seconds": longer})
@@ -58,9 +120,9 @@ def _changed(backend: Backend, source: str, seconds: float) -> Backend:
     return ask
 
 
-def _may_pass(mistake: Mistake, backend: Backend) -> bool:
+def _nearness(mistake: Mistake, backend: Backend) -> float:
     """Repeat only the calls that showed the mistake. Nearly every change fails here."""
     try:
         return mistake.retest(backend)
     except Exception:  # a changed answer may return anything, and a check may break on it
-        return False
+        return 0

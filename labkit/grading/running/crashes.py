@@ -7,13 +7,21 @@ from typing import Any
 from labkit.grading.verdicts import Mistake, clip
 
 NOT_ATTEMPTED = "not-attempted"
+REMEMBERS = "remembers-earlier-calls"
+TOO_LONG = {"endless-loop", "too-slow"}
 #: Mistakes that are too costly to meet twice, so a check that meets one is not repeated.
-FATAL = {"endless-loop", "out-of-memory", "kernel-exit", "asleep"}
+FATAL = {*TOO_LONG, "out-of-memory", "kernel-exit", "asleep"}
 
 _ENDLESS = "Look for a loop whose condition never changes, or a search with no limit."
 #: Kind of error -> label of the mistake, what to show in place of the error, hint.
 _CAUSES = {
     "TimeLimit": ("endless-loop", "it ran for too long and was stopped", _ENDLESS),
+    "TooSlow": (
+        "too-slow",
+        "it was still working, far longer than the task needs, and was stopped",
+        "We saw no endless loop, but it is much too slow. Look for a loop that is longer than it "
+        "must be, or for work that is done again in every round.",
+    ),
     "WorkLimit": ("endless-loop", "it did far more work than it should and was stopped", _ENDLESS),
     "Asleep": (
         "asleep",
@@ -79,24 +87,36 @@ def advice(kind: str, text: str = "") -> str:
 
 @dataclass(frozen=True)
 class Crash:
-    """An error in a student's code: its `kind` (the exception's name), text and place."""
+    """An error in a student's code: its `kind` (the exception's name), text and place.
+
+    If it arose in a function from another cell, the place is the answer's own line that calls it,
+    and `inside` tells of the rest.
+    """
 
     kind: str
     text: str = ""
     function: str = ""
     place: str = ""
+    inside: str = ""
 
     @classmethod
     def from_reply(cls, error: dict[str, Any]) -> "Crash":
         """Read what `isolation.describe` wrote."""
         kind, text = clip(error["kind"], 60), clip(error["text"], 300)
+        if kind == "TimeLimit" and error.get("endless") is False:
+            kind = "TooSlow"
         if not error["frames"]:
             return cls(kind, text)
-        frame = error["frames"][-1]
+        frame, inside = error["frames"][-1], ""
+        if "caller" in error and kind not in ("NotImplementedError", "RecursionError", "NameError"):
+            given = "; ".join(f"`{name}` is {what}" for name, what in error["given"].items())
+            inside = f"The error arises inside `{error['called']}`, which this line calls."
+            inside += f" There, {given}." * bool(given)
+            frame = error["caller"]
         file = str(frame["file"])
         cell = f"{file.strip('<>')}, " if file.startswith("<cell ") else ""
         place = f"{cell}line {frame['line']}: {frame['code']}"
-        return cls(kind, text, clip(frame["function"], 60), clip(place, 200))
+        return cls(kind, text, clip(frame["function"], 60), clip(place, 200), clip(inside, 400))
 
     @property
     def summary(self) -> str:
@@ -126,4 +146,7 @@ class Crash:
             hint = f"`{name}` must be a function with the parameters that the task gives it."
             return Mistake("wrong-parameters", hint, call, got=self)
         label = _CAUSES.get(self.kind, ("crash",))[0]
-        return Mistake(label, advice(self.kind, self.text), call, got=self)
+        hint = advice(self.kind, self.text)
+        if self.inside and label not in FATAL:
+            hint = f"{self.inside} Is that what it expects? Compare with its `def` line."
+        return Mistake(label, hint, call, got=self)

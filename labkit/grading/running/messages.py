@@ -75,6 +75,19 @@ def as_data(value: Any, depth: int = 0) -> Any:
     return value[:10_000] if isinstance(value, str) else f"<{kind.__name__}>"
 
 
+def outline(value: Any) -> str:
+    """Describe the kind and the size of a value, but not its contents."""
+    if isinstance(value, list):
+        kinds = {outline(item) for item in value}
+        inside = f"each {min(kinds)}" if len(kinds) == 1 else "not all alike"
+        return f"a list of {len(value)}, {inside}" if value else "an empty list"
+    if isinstance(value, (int, float)):
+        return "a number" if abs(value) < np.inf else str(value)
+    if isinstance(value, str):
+        return f"a {value[1:-1]}" if value[:1] + value[-1:] == "<>" else "text"
+    return "None" if value is None else f"a {type(value).__name__}"
+
+
 def as_setting(value: Any) -> Any:
     """Copy a setting of `ga.evolve`. One of labkit's own parts becomes its `repr`."""
     return repr(value) if type(value).__module__.startswith("labkit.") else as_data(value)

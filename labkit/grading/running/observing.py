@@ -4,6 +4,8 @@ import contextlib
 import functools
 import importlib
 import inspect
+import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -28,6 +30,21 @@ class Observer:
         self.log: list[list[Any]] = []
         self.counts: Counter[str] = Counter()
         self.total = 0
+        self._last_call = -math.inf
+
+    def is_on_its_way(self, seconds: float) -> bool:
+        """Say whether a watched call came within so many seconds: `max_calls` will end the run."""
+        return time.process_time() - self._last_call < seconds
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave the calls inside a `with` block out of the report."""
+        seen = dict(vars(self))
+        self.restart()
+        try:
+            yield
+        finally:
+            vars(self).update(seen)
 
     def report(self) -> dict[str, Any]:
         """Hand over what was seen since the last report."""
@@ -72,8 +89,10 @@ class Observer:
         def recorded(*arguments: Any, **named: Any) -> Any:
             self.counts[name] += 1
             self.total += 1
-            if self.max_calls is not None and self.total > self.max_calls:
-                raise WorkLimit
+            if self.max_calls is not None:
+                self._last_call = time.process_time()
+                if self.total > self.max_calls:
+                    raise WorkLimit
             if self.total > self.log_size:
                 return function(*arguments, **named)
             given = arguments

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from labkit.grading.running.definitions import is_own, module_of, operands, rebound
+from labkit.grading.running.surroundings import read_by, with_helpers
 
 #: The name under which a changed answer finds `_modest`.
 GUARD = "_labkit_modest"
@@ -34,26 +35,12 @@ def harmless_source(function: Any) -> str:
         ast.parse(source)
     except (OSError, SyntaxError, TokenError):
         return ""
-    return source if all(map(_only_computes, _with_helpers(function))) else ""
-
-
-def _read_by(function: FunctionType) -> dict[str, Any]:
-    known = function.__globals__
-    names = operands(function.__code__, "LOAD_GLOBAL")
-    return {name: known[name] for name in names if name in known}
-
-
-def _with_helpers(function: FunctionType) -> list[FunctionType]:
-    """The function, and those of its notebook that it may call."""
-    found, namespace = [function], function.__globals__
-    for each in found:
-        found += [v for v in _read_by(each).values() if is_own(v, namespace) and v not in found]
-    return found
+    return source if all(map(_only_computes, with_helpers(function))) else ""
 
 
 def _only_computes(function: FunctionType) -> bool:
     code, modules = function.__code__, set(operands(function.__code__, "IMPORT_NAME"))
-    for value in _read_by(function).values():
+    for value in read_by(function).values():
         if not (isinstance(value, _DATA) or is_own(value, function.__globals__)):
             modules.add(module_of(value))
     return (
@@ -78,7 +65,7 @@ def rewritten(namespace: dict[str, Any], source: str) -> Iterator[None]:
         return
     made: dict[str, Any] = {}
     exec(compile(source, "<changed>", "exec"), namespace, made)
-    read = [_read_by(each) for function in made.values() for each in _with_helpers(function)]
+    read = [read_by(each) for function in made.values() for each in with_helpers(function)]
     data = {name: v for values in read for name, v in values.items() if isinstance(v, _DATA)}
     with rebound(namespace, copy.deepcopy(data) | made | {GUARD: _modest}):
         yield

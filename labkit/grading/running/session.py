@@ -12,12 +12,11 @@ from labkit.grading.running.crashes import Crash
 from labkit.grading.running.launch import Launcher
 from labkit.grading.running.supervision import (
     Limits,
-    MachineTrouble,
     Supervisor,
     WorkerLost,
     expect_healthy_machine,
 )
-from labkit.grading.verdicts import clip
+from labkit.grading.verdicts import CannotJudge, clip
 
 __all__ = ["Limits", "Session"]
 
@@ -83,7 +82,7 @@ class Session:
             self._worker.ask(self._greeting)
         except (WorkerLost, OSError) as error:
             told = f"Python could not be started to run the notebook: {error}."
-            raise MachineTrouble(told) from None
+            raise CannotJudge(told) from None
         return self._worker
 
     def _is_to_blame(self, place: int | str, lost: WorkerLost) -> bool:
@@ -202,7 +201,9 @@ class Session:
 
 
 def _cell_error(number: int, error: dict[str, Any]) -> CellError:
-    crash, frames = Crash.from_reply(error), error["frames"]
+    # A cell's error already names the cell's own line, so the place to add is the innermost.
+    crash = Crash.from_reply({key: error[key] for key in ("kind", "text", "frames")})
+    frames = error["frames"]
     line = frames[0]["line"] if frames else error.get("line")
     message = crash.summary + (f" ({crash.where})" if len(frames) > 1 else "")
     if "package" in error:

@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from labkit.grading.lab.labs import LabError
 from labkit.grading.running.crashes import Crash
 from labkit.grading.running.launch import Worker
 from labkit.grading.running.messages import receive, send
-from labkit.grading.running.watchdog import Stopwatch, wall_backstop
+from labkit.grading.running.watchdog import Stopwatch, start_thread, wall_backstop
+from labkit.grading.verdicts import CannotJudge
 
 _POLL_SECONDS = 0.2
 _KILLED = -9  # the exit code of a process that the system ended, as it does when memory runs out
@@ -30,10 +30,6 @@ class Limits:
     course_only: bool = False
 
 
-class MachineTrouble(LabError):
-    """The machine, and not the notebook, kept a check from being finished."""
-
-
 class WorkerLost(Exception):
     """The worker has ended; `crash` says why. It was `killed` if that was none of our doing."""
 
@@ -49,14 +45,14 @@ class WorkerLost(Exception):
 
 
 def expect_healthy_machine(lost: WorkerLost) -> None:
-    """Raise `MachineTrouble` if the worker was killed, or if a little work takes very long."""
+    """Raise `CannotJudge` if the worker was killed, or if a little work takes very long."""
     if lost.killed:
-        raise MachineTrouble("Python was killed twice, perhaps for want of memory on this machine.")
+        raise CannotJudge("Python was killed twice, perhaps for want of memory on this machine.")
     began, enough = time.monotonic(), time.thread_time() + 0.03
     while time.thread_time() < enough:
         pass
     if time.monotonic() - began > 50 * 0.03:
-        raise MachineTrouble("This machine is too busy to run the notebook.")
+        raise CannotJudge("This machine is too busy to run the notebook.")
 
 
 class Supervisor:
@@ -72,7 +68,11 @@ class Supervisor:
         self._cause: Crash | None = None
         self._closed = threading.Event()
         self._monitor = threading.Thread(target=self._watch, daemon=True)
-        self._monitor.start()
+        try:
+            start_thread(self._monitor)
+        except CannotJudge:
+            worker.close()
+            raise
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         """Return the worker's reply. If none comes, close the worker and raise `WorkerLost`."""

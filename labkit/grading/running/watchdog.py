@@ -11,10 +11,25 @@ import time
 from types import FrameType
 from typing import Any
 
+from labkit.grading.verdicts import CannotJudge
+
 #: The processor time that one batch of calls to an answer may take, in a lab or an exercise.
 SECONDS_ALLOWED = 3.0
+#: A batch that is slow, but plainly on its way to an end, gets so many times as long.
+PATIENCE = 5
 _POLL_SECONDS = 0.05
 _active: dict[int, "time_limit"] = {}
+
+
+def start_thread(thread: threading.Thread) -> None:
+    """Start a thread that keeps time. Without one, no answer can be run safely."""
+    try:
+        thread.start()
+    except RuntimeError:
+        raise CannotJudge(
+            "The checker needs a thread to stop endless loops, and this Python cannot start one. "
+            "Your answer may well be right. Check it in JupyterLab or on Colab."
+        ) from None
 
 
 class Stopwatch:
@@ -88,7 +103,7 @@ class time_limit:
         self._outer = _active.get(self._thread)
         self._finished = threading.Event()
         self._lock = threading.Lock()
-        threading.Thread(target=self._watch, args=[time.process_time()], daemon=True).start()
+        start_thread(threading.Thread(target=self._watch, args=[time.process_time()], daemon=True))
         _active[self._thread] = self
         return self
 

@@ -1,0 +1,116 @@
+"""Name a mistake that lies outside an answer's arguments: a notebook's variable, or a kept value."""
+
+import difflib
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from labkit.grading.checks.calls import Call
+from labkit.grading.checks.student import FINAL, Student
+from labkit.grading.checks.values import as_numbers
+from labkit.grading.running.crashes import REMEMBERS, TOO_LONG
+from labkit.grading.running.surroundings import kind_of
+from labkit.grading.verdicts import Mistake, clip
+
+NOTEBOOK_VARIABLE = "notebook-variable"
+#: Each guess costs a whole check.
+_GUESSES = 4
+_MIXED_CALLS = 12
+
+
+class _Pair(NamedTuple):
+    """A variable that may be used for the parameter `at` a position."""
+
+    variable: dict[str, Any]
+    at: int
+    parameter: str
+    unused: bool
+
+    @property
+    def likeness(self) -> float:
+        name = str(self.variable["name"]).lower().rpartition(".")[2].removeprefix("my_")
+        return difflib.SequenceMatcher(None, name, self.parameter.lower()).ratio()
+
+
+def variable_for_argument(
+    student: Student, answer: Any, check: Callable[[Student], object]
+) -> Mistake | None:
+    """Explain a failure, if the answer reads a notebook's variable where it has an argument.
+
+    That is so if the `check` passes while the variable holds the argument, or if the parameter is
+    never used and the variable is named like it.
+    """
+    mistake = student.mistakes[0]
+    if mistake.label in {REMEMBERS, *FINAL} - TOO_LONG:
+        return None
+    pairs = sorted(_pairs(student, answer), key=lambda pair: -pair.unused - pair.likeness)
+    plain = _distinct([pair for pair in pairs if pair.unused and pair.likeness > 0.7])
+    likely = _distinct([pair for pair in pairs if pair.unused or pair.likeness > 0.7])
+    guesses = [likely] * (len(likely) > 1) + [[pair] for pair in pairs]
+    for guess in guesses[: 1 if mistake.label in TOO_LONG else _GUESSES]:
+        aliases = {pair.variable["name"]: pair.at for pair in guess}
+        if guess == plain or student.passes_with({"aliases": aliases}, check):
+            return _told(guess, mistake)
+    return _told(plain, mistake) if plain else None
+
+
+def _pairs(student: Student, answer: Any) -> Iterator[_Pair]:
+    name = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
+    if (call := student.first_calls.get(name)) is None:
+        return
+    try:
+        found = student.surroundings(answer)
+    except Mistake:  # the answer has gone, as after a lost worker
+        return
+    for variable, (at, argument) in itertools.product(
+        found["variables"], enumerate(call.arguments)
+    ):
+        parameter = call.parameter(at).strip("`")
+        unused, kind = parameter in found["unused"], kind_of(argument)
+        # Answers call other functions all the time, so one counts only where another is ignored.
+        if kind and kind == variable["kind"] and (unused or kind != "function"):
+            yield _Pair(variable, at, parameter, unused)
+
+
+def _distinct(pairs: Sequence[_Pair]) -> list[_Pair]:
+    """Keep the first pair for each variable and for each parameter."""
+    kept: list[_Pair] = []
+    for pair in pairs:
+        if not any(pair.variable is other.variable or pair.at == other.at for other in kept):
+            kept.append(pair)
+    return kept
+
+
+def _told(pairs: Sequence[_Pair], mistake: Mistake) -> Mistake:
+    first = pairs[0].variable
+    read = " and ".join(f"`{clip(pair.variable['name'], 60)}`" for pair in pairs)
+    given = " and ".join(f"`{pair.parameter}`" for pair in pairs)
+    line = f" Look at `{clip(first['code'], 120)}`." if first["code"] else ""
+    mistake.label = NOTEBOOK_VARIABLE
+    mistake.hint = (
+        f"`{clip(first['function'], 60)}` takes {read} from the notebook, where it should use the "
+        f"{given} that is passed in. The check passes other values than the notebook holds.{line}"
+    )
+    return mistake
+
+
+def expect_nothing_kept(student: Student) -> None:
+    """Try an answer that keeps something on inputs which differ in one argument only.
+
+    A cache that is filed under too few of the arguments is right until it meets those.
+    """
+    for name in student.keeping:
+        calls = [call for call in student.plain_calls if call.name == name and not call.crash]
+        alike = [(a, b) for a, b in itertools.pairwise(calls) if _shapes(a) == _shapes(b)]
+        cases = [
+            case
+            for a, b in alike[:: len(alike) // _MIXED_CALLS + 1]
+            for at, other in enumerate(b.arguments)
+            for case in (a.arguments, [*a.arguments[:at], other, *a.arguments[at + 1 :]])
+        ]
+        if cases:  # a mixed input may make no sense, so only what `Student` notices counts
+            student.calls(name, cases, carry_on=True, seconds=1, patient=False)
+
+
+def _shapes(call: Call) -> list[Any]:
+    return [getattr(as_numbers(argument), "shape", None) for argument in call.arguments]
