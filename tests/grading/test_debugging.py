@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 from typer.testing import CliRunner
 
@@ -136,3 +137,25 @@ def test_a_full_disk_leaves_no_half_notebook(tmp_path, monkeypatch):
     result = CliRunner().invoke(app, ["new", "parity", "--variant", "1", "-o", str(tmp_path)])
     assert result.exit_code == 2 and "No space" in result.output
     assert not list(tmp_path.iterdir())
+
+
+def test_breakpoint_stops_in_a_real_kernel(knapsack):
+    notebook = reference_copy(knapsack, knapsack.variant(1))
+    opening = next(cell["source"] for cell in notebook["cells"] if "open_lab(" in cell["source"])
+    asked = []
+    manager, kernel = start_new_kernel()
+
+    def go_on(message):
+        asked.append(message["content"]["prompt"])
+        kernel.input("continue")
+
+    try:
+        wrong = "def load(bag, weights):\n    breakpoint()\n    return -1"
+        for cell in opening, wrong, "lab.check('load')", "lab.rerun('load')":
+            kernel.execute_interactive(
+                cell, allow_stdin=True, stdin_hook=go_on, output_hook=lambda _: None, timeout=60
+            )
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert asked == ["ipdb> "]

@@ -91,7 +91,7 @@ def line_at_fault(name, source):
 
 
 @pytest.mark.parametrize(
-    ("lab", "right", "was", "slip", "line", "question"),
+    ("lab", "right", "was", "mistake", "line", "question"),
     [
         ("rucksack", TOTAL, "+=", "=", "result = amounts[at]", "or add to it?"),
         ("rucksack", TOTAL, "    return", "        return", "return result", "inside `for at"),
@@ -108,20 +108,27 @@ def line_at_fault(name, source):
         ("rucksack", GENERATION, "repair(mutant", "repair(child", "new.append(", "`mutant` is"),
     ],
 )
-def test_a_slip_is_traced_to_its_line(lab, right, was, slip, line, question):
+def test_a_mistake_is_traced_to_its_line(lab, right, was, mistake, line, question):
     assert line_at_fault(lab, right) == ""
     head, _, tail = right.rpartition(was)
-    found = line_at_fault(lab, head + slip + tail)
+    found = line_at_fault(lab, head + mistake + tail)
     assert f"Look at `{line}" in found and question in found
 
 
-def test_the_same_slip_twice_is_found_and_two_different_ones_are_not():
-    twice = NEAREST.replace("table[here]", "my_table[here]")
-    assert "Ask that in 2 places." in line_at_fault("tours", twice)
+def test_the_same_mistake_twice_is_found_and_so_are_two_different_ones():
     alike = EXCHANGE.replace("(ones)", "(len(ones))").replace("(zeros)", "(len(zeros))")
     assert "Does `len` belong here? Ask that in 2 places." in line_at_fault("rucksack", alike)
     two = TOTAL.replace("+=", "=").replace("== 1", "== 0")
-    assert line_at_fault("rucksack", two) == ""
+    found = line_at_fault("rucksack", two)
+    assert found.startswith("Two small") and "== 0" in found and "result = amounts" in found
+
+
+def test_a_helper_in_the_same_cell_is_searched():
+    helper = "def packed(bit):\n    return bit != 1\n"
+    found = line_at_fault(
+        "rucksack", helper + TOTAL.replace("packing[at] == 1", "packed(packing[at])")
+    )
+    assert "Look at `return bit != 1`" in found
 
 
 def test_letters_of_other_alphabets_do_not_shift_a_change():
@@ -183,15 +190,15 @@ def test_a_huge_number_is_not_tried_as_a_size():
 
 def test_students_get_the_line_and_it_changes_no_points(tmp_path, monkeypatch):
     lab = load_lab("rucksack")
-    variant, slip = lab.variant(1), TOTAL.replace("+=", "=")
+    variant, mistake = lab.variant(1), TOTAL.replace("+=", "=")
     notebook = reference_copy(lab, variant)
-    notebook["cells"] = [*notebook["cells"][:2], {"cell_type": "code", "source": slip}]
+    notebook["cells"] = [*notebook["cells"][:2], {"cell_type": "code", "source": mistake}]
     graded = check_notebook(notebook, lab, variant).tasks[0]
     own = check_own_notebook(notebook, lab, variant, tmp_path).tasks[0]
     assert own.hint.startswith(graded.hint + "\nOne small change") and own.score == graded.score
     shown = []
     monkeypatch.setattr(selfcheck, "display", shown.append)
-    selfcheck.SelfCheck(lab, variant, as_cell(slip, {})).check("total")
+    selfcheck.SelfCheck(lab, variant, as_cell(mistake, {})).check("total")
     assert own.hint.splitlines()[1] in shown[0].text and "<br>One small" in shown[0].html
 
 

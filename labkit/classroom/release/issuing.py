@@ -22,6 +22,7 @@ from labkit.classroom.release.record import (
     notebook_path,
 )
 from labkit.classroom.sheets import Sheet, number
+from labkit.grading.checking import expect_solution_passes
 from labkit.grading.lab.handout import student_copy
 from labkit.grading.lab.installing import checked_address, with_install_cell
 from labkit.grading.lab.labs import Lab, find_lab
@@ -85,6 +86,8 @@ def release_lab(
             for student in release.students
             if not (path := notebook_path(folder, lab.name, student)).exists()
         }
+        if notebooks and not lab.built_in:  # the project's tests see to its own labs
+            expect_solution_passes(lab, lab.variant_from(release.students[-1].variant))
         if roster.platform.upload:
             release.sheet = _joined(release, roster)
         release.save(folder)  # First, so that no notebook ever exists without its record.

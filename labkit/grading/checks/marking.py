@@ -117,7 +117,7 @@ class Marker:
         given = {opposite[form] for form in student.other_forms}
         given = {student.form} if student.form in opposite else given
         for form in sorted(given):
-            if forms_refused(student, self._student(task, student.lent, opposite[form])):
+            if forms_refused(student, student.afresh(opposite[form])):
                 self._works_only_with[task.name] = form
         if odd := sorted(student.returned - given - {""}):
             self._returns[task.name] = odd[0]

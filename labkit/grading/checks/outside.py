@@ -1,4 +1,4 @@
-"""Name a mistake that lies outside an answer's arguments: a notebook's variable, or a kept value."""
+"""Name a mistake that lies outside the arguments: a notebook's variable, or a kept value."""
 
 import difflib
 import itertools
@@ -41,7 +41,7 @@ def variable_for_argument(
     never used and the variable is named like it.
     """
     mistake = student.mistakes[0]
-    if mistake.label in {REMEMBERS, *FINAL} - TOO_LONG:
+    if mistake.label in FINAL - TOO_LONG or (mistake.label == REMEMBERS and student.keeping):
         return None
     pairs = sorted(_pairs(student, answer), key=lambda pair: -pair.unused - pair.likeness)
     plain = _distinct([pair for pair in pairs if pair.unused and pair.likeness > 0.7])
@@ -88,8 +88,8 @@ def _told(pairs: Sequence[_Pair], mistake: Mistake) -> Mistake:
     line = f" Look at `{clip(first['code'], 120)}`." if first["code"] else ""
     mistake.label = NOTEBOOK_VARIABLE
     mistake.hint = (
-        f"`{clip(first['function'], 60)}` takes {read} from the notebook, where it should use the "
-        f"{given} that is passed in. The check passes other values than the notebook holds.{line}"
+        f"`{clip(first['function'], 60)}` takes {read} from the notebook, in place of the {given} "
+        f"that your function is given. The check gives it other values.{line}"
     )
     return mistake
 

@@ -146,9 +146,13 @@ class Student:
     ) -> bool:
         """Say whether the same check passes with another backend, or with more in each request."""
         backend = change if callable(change) else lambda request: self.backend(request | change)
-        twin = Student(backend, self._variant, self._seed, self.lent, self._allow, self.form)
-        twin.in_a_hurry = True
+        twin = self.afresh(self.form)
+        twin.backend, twin.in_a_hurry = backend, True
         return twin.first_mistake(check) is None
+
+    def afresh(self, form: str) -> "Student":
+        """Return the same notebook, with no call made yet, to be tried in this form."""
+        return Student(self.backend, self._variant, self._seed, self.lent, self._allow, form)
 
     def call(self, name: Answer, *arguments: Any, **options: Any) -> Call:
         """Call a function once. The options are those of `calls`."""

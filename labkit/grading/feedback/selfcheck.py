@@ -1,5 +1,6 @@
 """The checks as a student meets them in the notebook."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -83,6 +84,7 @@ class SelfCheck:
         with (
             self._definitions.as_defined(task),
             rebound(self._namespace, {name: stand_ins[name] for name in lent}),
+            rebound(vars(sys), {"breakpointhook": _breakpoint_hook()}),
         ):
             code = compile(verdict.rerun, "<the call that failed>", "eval")
             result = eval(code, stand_ins | self._namespace | {"np": np})
@@ -172,6 +174,16 @@ class SelfCheck:
         if steps and verdict.name == steps.TASK:
             ways.append("`lab.step()` draws what your loop does, stage by stage.")
         return " ".join(ways)
+
+
+def _breakpoint_hook() -> Any:
+    """A kernel hands `breakpoint()` to JupyterLab's debugger, which ignores it unless it is on."""
+    from IPython.core.debugger import Pdb
+
+    debugpy = sys.modules.get("debugpy")
+    if debugpy and debugpy.is_client_connected():
+        return sys.breakpointhook
+    return lambda *arguments, **options: Pdb().set_trace(sys._getframe(1))
 
 
 def _lending(lent: list[str]) -> list[tuple[str, str]]:

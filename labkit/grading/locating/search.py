@@ -14,9 +14,9 @@ from labkit.grading.running.rewriting import GUARD
 from labkit.grading.verdicts import Mistake, clip
 
 #: The student is waiting, so the search ends after this long, with or without a line.
-SECONDS = 2.0
+SECONDS = 3.0
 #: Many changes make an endless loop, so each call gets little time, and so does a whole batch.
-_LEAST_SECONDS, _BATCH_SECONDS = 0.01, 0.5
+_LEAST_SECONDS, _BATCH_SECONDS = 0.004, 0.5
 #: A second change is looked for after so many first ones: those that came nearest to right.
 _SECOND_TRIES = 5
 #: The `def` of each function, by its name.

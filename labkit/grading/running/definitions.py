@@ -166,9 +166,14 @@ def module_of(value: Any) -> str:
 @functools.lru_cache(1024)
 def operands(code: CodeType, operation: str) -> frozenset[str]:
     """Return the names on which a function, with those inside it, performs an operation."""
-    inner = (operands(part, operation) for part in code.co_consts if isinstance(part, CodeType))
-    own = (step.argval for step in dis.get_instructions(code) if step.opname == operation)
-    return frozenset(own).union(*inner)
+    return frozenset(step.argval for step in steps_of(code) if step.opname == operation)
+
+
+@functools.lru_cache(1024)
+def steps_of(code: CodeType) -> list[dis.Instruction]:
+    """Return the instructions of a function, and then of those inside it."""
+    inner = (steps_of(part) for part in code.co_consts if isinstance(part, CodeType))
+    return [*dis.get_instructions(code), *(step for steps in inner for step in steps)]
 
 
 def _takes_same_arguments(new: Any, old: Any) -> bool:

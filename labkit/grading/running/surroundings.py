@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from labkit.grading.running.definitions import is_own, operands, rebound
+from labkit.grading.running.definitions import is_own, operands, rebound, steps_of
 from labkit.grading.running.messages import RNG, Function
 
 
@@ -94,15 +94,14 @@ def _paths(code: CodeType) -> list[tuple[list[str], int]]:
     """List each global name that some code reads, with the attributes after it, and its line."""
     paths: list[tuple[list[str], int]] = []
     following = False
-    for step in dis.get_instructions(code):
+    for step in steps_of(code):
         if step.opname == "LOAD_GLOBAL":
             paths.append(([step.argval], (step.positions and step.positions.lineno) or 0))
         elif following and step.opname == "LOAD_ATTR":
             paths[-1][0].append(step.argval)
             continue
         following = step.opname == "LOAD_GLOBAL"
-    inner = (_paths(part) for part in code.co_consts if isinstance(part, CodeType))
-    return [*paths, *(path for part in inner for path in part)]
+    return paths
 
 
 def kind_of(value: Any) -> str:
