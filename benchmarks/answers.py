@@ -1,7 +1,7 @@
 """Hand in a file of answers to lab tasks and lesson exercises, and read every message.
 
     python benchmarks/answers.py --list              the name of every task and exercise
-    python benchmarks/answers.py --show tours        a lab, or a lesson's topic, as a student sees it
+    python benchmarks/answers.py --show tours        a lab or a lesson, as a student sees it
     python benchmarks/answers.py FILE [--only TEXT]  judge the answers in a file
 
 Each answer in the file is one cell, under a line that names it and says what it is meant to be:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Status = Literal["passed", "partial", "failed", "not attempted", "not judged"]
+#: The labels of mistakes that were seen, but whose cause was not found.
+VAGUE = {"wrong-value", "wrong-shape", "wrong-chances", "unreadable-result"}
 
 
 def clip(text: object, limit: int = 600) -> str:

@@ -193,3 +193,12 @@ def test_a_function_that_is_marked_public_travels(mine):
         "def right_load(bag, weights):  # PUBLIC",
     )
     assert "def right_load" in handed_out(mine)[1]
+
+
+def test_a_lab_whose_solution_fails_is_not_released(knapsack):
+    shutil.copytree(knapsack.folder, "broken")
+    edit("broken/master.ipynb", "return sum(", "return 1 + sum(", 1)
+    Path("class.csv").write_text("id,name\n001,Student 001\n", encoding="utf-8")
+    result = labkit("release", "./broken", "--roster", "class.csv", "-o", "out")
+    assert result.exit_code == 2 and "fails its own task `load`" in result.output
+    assert not list(Path("out").rglob("*.ipynb"))

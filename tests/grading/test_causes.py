@@ -1,4 +1,4 @@
-"""Causes that belong to no task: kept state, a notebook's variable, slowness, the checker itself."""
+"""Causes of any task: kept state, a notebook's variable, slowness, the checker itself."""
 
 import linecache
 import threading
@@ -48,7 +48,7 @@ def test_what_is_kept_between_calls_is_named(source, kept):
     "source",
     [
         f"seen = {{}}\n{HEAD} return seen.setdefault(str([tour, table]), {LENGTH})",
-        f"calls, log = 0, []\n{HEAD} global calls\n calls += 1\n log.append(tour)\n return {LENGTH}",
+        f"n, log = 0, []\n{HEAD} global n\n n += 1\n log.append(tour)\n return {LENGTH}",
     ],
 )
 def test_a_right_cache_or_a_counter_is_no_mistake(source):
@@ -93,14 +93,19 @@ def test_a_value_that_only_real_drawing_gives_is_still_there():
 
 
 def test_slow_is_not_endless():
-    work = (
-        " end = time.process_time() + {}\n for _ in range(10**9):\n  if time.process_time() > end:"
-    )
-    slow = f"import time\nfirst = [1]\n{HEAD}{work.format('0.15 * (len(tour) == 5) * len(first)')}"
-    slow += f"\n   break\n return {LENGTH}"
-    assert judged(slow, seconds=0.1).mistake == "too-slow"
-    once = slow.replace("(len(tour) == 5) * len(first)", "(table == example and tour[1] == 1)")
-    assert "very slow" in judged(once.replace("0.15", "0.4"), seconds=0.3).note
+    def example_takes(seconds):
+        return f"""
+import time
+def tour_length(tour, table):
+    end = time.process_time() + {seconds} * (table == example)
+    for _ in range(10**9):
+        if time.process_time() > end:
+            return {LENGTH}
+"""
+
+    slow = judged(example_takes(0.3), seconds=0.25)
+    assert slow.passed and "very slow" in slow.note
+    assert judged(example_takes(60), seconds=0.1).mistake == "too-slow"
     assert judged(f"{HEAD} while tour:\n  pass", seconds=0.1).mistake == "endless-loop"
 
 

@@ -16,13 +16,12 @@ from labkit.grading.lab.variants import Variant
 from labkit.grading.locating.search import line_at_fault
 from labkit.grading.running.crashes import NOT_ATTEMPTED, REMEMBERS, TOO_LONG
 from labkit.grading.running.runtime import Runtime
-from labkit.grading.verdicts import Mistake, Status, Verdict, listed, with_note
+from labkit.grading.verdicts import VAGUE, Mistake, Status, Verdict, listed, with_note
 
 #: The seed of a student's own checks. An instructor's marking uses a private one.
 SELF_CHECK_SEED = "self-check"
 #: The most that an answer with a mistake can earn, and what one earns that only misuses a part.
 _MOST_IF_WRONG, _IF_PART_MISUSED = 0.95, 0.75
-_VAGUE = {"wrong-value", "wrong-shape", "wrong-chances", "unreadable-result"}
 #: Errors that code written for lists meets on arrays, or the other way round.
 _OF_THE_WRONG_FORM = ("TypeError", "AttributeError", "ValueError", "UFuncTypeError")
 SLOW = "It is right, but very slow. That costs no points, but your own runs will take long."
@@ -184,7 +183,7 @@ def is_worth_another_form(verdict: Verdict) -> bool:
 def merit(verdict: Verdict) -> tuple[bool, float, bool, bool]:
     """Order the verdicts on one answer: the higher score first, and then the clearer cause."""
     fits = not verdict.got.startswith(_OF_THE_WRONG_FORM) and verdict.mistake not in FINAL
-    return verdict.passed, verdict.score, fits, verdict.mistake not in _VAGUE
+    return verdict.passed, verdict.score, fits, verdict.mistake not in VAGUE
 
 
 def _failure(student: Student, mistake: Mistake, facts: dict[str, Any]) -> Verdict:

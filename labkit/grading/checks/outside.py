@@ -10,12 +10,13 @@ from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.running.crashes import REMEMBERS, TOO_LONG
 from labkit.grading.running.surroundings import kind_of
-from labkit.grading.verdicts import Mistake, clip
+from labkit.grading.verdicts import VAGUE, Mistake, clip
 
 NOTEBOOK_VARIABLE = "notebook-variable"
 #: Each guess costs a whole check.
 _GUESSES = 4
 _MIXED_CALLS = 12
+_SAYS_LITTLE = {*VAGUE, "crash", "constant"}
 
 
 class _Pair(NamedTuple):
@@ -44,6 +45,8 @@ def variable_for_argument(
     if mistake.label in FINAL - TOO_LONG or (mistake.label == REMEMBERS and student.keeping):
         return None
     pairs = sorted(_pairs(student, answer), key=lambda pair: -pair.unused - pair.likeness)
+    if mistake.label not in _SAYS_LITTLE:  # a loop's check names an ignored operator by itself
+        pairs = [pair for pair in pairs if pair.variable["kind"] != "function"]
     plain = _distinct([pair for pair in pairs if pair.unused and pair.likeness > 0.7])
     likely = _distinct([pair for pair in pairs if pair.unused or pair.likeness > 0.7])
     guesses = [likely] * (len(likely) > 1) + [[pair] for pair in pairs]

@@ -405,7 +405,7 @@ MISTAKES = [
         + "    return theirs(Equation(coefficients, target), seed=1).values, [0]",
     ),
     Specimen("several_runs", "seeds-ignored", "default_rng(1)", was="default_rng(seed)"),
-    Specimen("several_runs", "fixed-equation", "solve(my_coefficients", was="solve(coefficients"),
+    Specimen("several_runs", "notebook-variable", "solve(my_coefficients", was="solve(coefficients"),
     Specimen("several_runs", "wrong-settings", "150, 50", was="50, 150"),
     Specimen("my_solution", "another-variant", "my_solution = [25, 1, 1]"),
     Specimen("my_solution", "not-a-solution", "my_solution = [23170, 0, 0, 0]"),

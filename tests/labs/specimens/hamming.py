@@ -309,7 +309,7 @@ MISTAKES = [
     Specimen("recognise", "losers-tie", "len(set(scores)) < len(scores)", was=_TIED),
     Specimen("recognise", "limit-as-score", "> len(x) - limit", was="> limit"),
     Specimen("recognise", "counted-from-one", f"{_WINNER} + 1", was=_WINNER),
-    Specimen("recognise", "ignores-glyphs", "in my_glyphs", was="in glyphs"),
+    Specimen("recognise", "notebook-variable", "in my_glyphs", was="in glyphs"),
     Specimen("recognise", "no-rejection", "> np.inf", was="> limit"),
     Specimen("recognise", "limit-off-by-one", ">= limit", was="> limit"),
     Specimen("recognise", "own-parts-unused", _BRUTE_FORCE),
