@@ -54,8 +54,9 @@ class Lab:
     """One edition of a lab. `load_lab` gives the newest, and `edition_of` an earlier one.
 
     `checks.py` and `master.ipynb` are the newest edition. What edition N issued is frozen in
-    `edition_N.ipynb` and `edition_N.py`: its `POINTS` by task, its written points, and whatever
-    of `personal`, `numbered` and `TASKS` has since changed or gone. All editions share the checks.
+    `edition_N.py`: its `POINTS` by task, its written points, and whatever of `personal`,
+    `numbered`, `by_hand` and `TASKS` has since changed or gone. Its text is `edition_N.ipynb` or,
+    without that file, the next edition's. All editions share the checks.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -133,9 +134,11 @@ class Lab:
             return self if number == self.edition else newest
         frozen = self._module(f"edition_{number}", "POINTS")
         lab = newest._with_points(frozen.POINTS, getattr(frozen, "TASKS", ()))
-        lab.edition, lab.master = number, self.folder / f"edition_{number}.ipynb"
+        texts = (self.folder / f"edition_{n}.ipynb" for n in range(number, newest.edition))
+        lab.edition, lab.master = number, next(filter(Path.exists, texts), newest.master)
         lab._personal = getattr(frozen, "personal", lab._personal)
         lab._numbered = getattr(frozen, "numbered", lab._numbered)
+        lab._by_hand = getattr(frozen, "by_hand", lab._by_hand)
         lab._set_written_points(frozen)
         return lab
 
