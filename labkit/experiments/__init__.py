@@ -13,7 +13,7 @@
 
 from labkit.experiments.baselines import hill_climb, random_search
 from labkit.experiments.comparison import Comparison
-from labkit.experiments.curves import median_curve, success_curve
+from labkit.experiments.curves import median_curve, runtime_ecdf, runtimes, success_curve
 from labkit.experiments.measures import Difference, Summary
 from labkit.experiments.statistics import (
     Estimate,
@@ -40,5 +40,7 @@ __all__ = [
     "proportion",
     "random_search",
     "rank_test",
+    "runtime_ecdf",
+    "runtimes",
     "success_curve",
 ]

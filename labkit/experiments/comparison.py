@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from labkit import ga
 from labkit._table import Table
-from labkit.experiments import fronts, measures, statistics, tables
+from labkit.experiments import fairness, fronts, measures, statistics, tables
 from labkit.experiments.measures import Difference, Runs, Summary
 from labkit.ga.arguments import one_of
 
@@ -25,7 +25,8 @@ class Comparison(Mapping[str, Runs]):
     - "generations" or "evaluations": successes first, then that cost. A failed run is censored:
       it counts as slower than every success, and is never dropped.
     - "successes": ranked the same way, but only the number of successes is tested.
-    - "fitness": the best fitness that each run found, for runs with no target.
+    - "fitness": the best fitness that each run found, for runs with no target. If the settings
+      had different budgets, it is the best that it had found within the smallest.
     - "hypervolume": that of each run's front, as far as `reference_point`. It is the measure for
       several objectives. A front with more points can cover more, so use one population size.
     - None: "fitness" if no run was solved, "evaluations" if a generation costs more in some
@@ -64,6 +65,8 @@ class Comparison(Mapping[str, Runs]):
         }
         self.reference_point = reference_point
         self.by = by or self._natural_measure()
+        if self.by in measures.QUALITIES:
+            self._results = fairness.on_one_budget(self._results)
         self.reference, self.unfinished = reference, unfinished
 
     @property
@@ -131,8 +134,10 @@ class Comparison(Mapping[str, Runs]):
         return self.table()._repr_html_()
 
     def _marked(self, table: Table) -> Table:
+        notes = [table.note, *fairness.notes(self)]
         if self.reference_point is not None:
-            table = replace(table, note=f"{table.note} {fronts.note(self, self.reference_point)}")
+            notes.append(fronts.note(self, self.reference_point))
+        table = replace(table, note=" ".join(notes))
         lacking = f"Partial: it lacks {', '.join(self.unfinished)}. {table.caption}".strip()
         return replace(table, caption=lacking) if self.partial else table
 

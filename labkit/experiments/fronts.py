@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit import ga
+from labkit.experiments.fairness import Remeasured
 from labkit.ga.ranking import Goal
 
 
@@ -46,7 +47,8 @@ def measured(runs: Sequence[Any], reference_point: ArrayLike) -> ga.Results:
         kept = {field.name: vars(run)[field.name] for field in fields(ga.FrontResult)}
         return MeasuredFront(**kept, hypervolume=float(volume))
 
-    return ga.Results(map(one, runs))
+    results = ga.Results(map(one, runs))
+    return Remeasured.of(results, runs.draws) if isinstance(runs, Remeasured) else results
 
 
 def note(results: Mapping[str, Sequence[Any]], reference_point: ArrayLike) -> str:

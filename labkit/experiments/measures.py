@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labkit import ga
-from labkit.experiments import statistics
+from labkit.experiments import fairness, statistics
 from labkit.experiments.fronts import MeasuredFront
 from labkit.experiments.statistics import Estimate
 from labkit.ga.arguments import one_of
@@ -96,6 +96,8 @@ def best_fitness(runs: Runs) -> np.ndarray:
 
     For the fronts of a comparison, the hypervolume takes its place.
     """
+    if isinstance(runs, fairness.Shortened):
+        return np.where(np.isnan(runs.found), worst(runs[0]), runs.found)
     if volumes := [run.hypervolume for run in runs if isinstance(run, MeasuredFront)]:
         return np.array(volumes)
     return np.array([run.best_fitness if run.feasible else worst(run) for run in runs], dtype=float)
@@ -137,11 +139,12 @@ def contrast(first: Runs, second: Runs, by: str) -> tuple[Estimate, float]:
     if by == "successes":
         from scipy.stats import fisher_exact
 
-        a, b = ~solved(first), ~solved(second)
+        budget = fairness.common_budget([first, second])
+        a, b = (~solved(runs) | (spent(runs, "evaluations") > budget) for runs in (first, second))
         table = [np.bincount(failed, minlength=2) for failed in (a, b)]
         return statistics.effect_size(a, b), float(fisher_exact(table).pvalue)
     if by in QUALITIES:
-        a, b = losses(first), losses(second)
+        a, b = map(losses, fairness.on_one_budget({"first": first, "second": second}).values())
     else:
         # A success after the other setting's runs were cut off is no win: they might have made it.
         limit = min(_cut_off(first, by), _cut_off(second, by))

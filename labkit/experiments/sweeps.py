@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit import _bar, ga
+from labkit.experiments import fairness
 from labkit.experiments.comparison import Comparison, check_names
 from labkit.experiments.fronts import check_measure
 from labkit.experiments.measures import Runs
@@ -34,8 +35,10 @@ def compare(
 
     A setting is a dict of arguments for `ga.evolve_many`, laid over the `shared` ones. The
     argument `method` puts another function in its place, such as `hill_climb`; a method is given
-    only those shared arguments that it takes. For `by`, `reference` and the `reference_point` that
-    several objectives need, see `Comparison`.
+    only those shared arguments that it takes, and is refused if it cannot take the whole problem
+    and its budget. What each run found is evaluated again, and with a noisy fitness the mean of
+    fresh evaluations takes the place of the run's luckiest one. For `by`, `reference` and the
+    `reference_point` that several objectives need, see `Comparison`.
 
     Each setting draws its random numbers from `seed` and its own name. So the results do not
     depend on the other settings, or on `workers`, the number of processes (-1 for one a core).
@@ -54,7 +57,10 @@ def compare(
     }
     _check_all_used(shared, calls.values())
     _check_checkpoints(calls.values())
-    for _, arguments in calls.values():
+    _check_equal_time(calls.values())
+    for name, (_, arguments) in calls.items():
+        if seed is None and arguments.get("checkpoint") and "seed" not in settings[name]:
+            arguments["seed"] = None  # a new seed in each call would not match the checkpoint's
         if "goal" in arguments:  # a user's own method may have its goal inside it
             check_measure(arguments["goal"], by, reference_point)
 
@@ -73,6 +79,8 @@ def compare(
 
     with bar, keeping_work(so_far), in_workers(workers, _run, jobs) as finished:
         for name, its_runs in zip(calls, finished, strict=True):
+            if reference_point is not None or isinstance(its_runs, fairness.Remeasured):
+                fairness.on_one_budget(results | {name: its_runs})  # refuse now, and not at the end
             results[name] = its_runs
             bar.update()
     return Comparison(results, by, reference, reference_point=reference_point)
@@ -124,6 +132,12 @@ def _call(
     known = {*taken, "runs", "seed"}
     if not takes_all and (unknown := own.keys() - known):
         raise TypeError(f"the setting {name!r} has an unknown argument, {min(unknown)!r}")
+    given = {key for key in fairness.PROBLEM if shared.get(key) is not None}
+    if not takes_all and (dropped := given - known):
+        raise TypeError(
+            f"the method of {name!r} does not take {min(dropped)}, so it would not be solving the "
+            "same problem on the same terms as the others. Add that argument to the method."
+        )
     offered = {key: value for key, value in (dict(shared) | ours).items() if key != "method"}
     arguments = {key: value for key, value in offered.items() if takes_all or key in known} | own
     try:
@@ -145,9 +159,14 @@ def _check_checkpoints(calls: Iterable[tuple[object, Setting]]) -> None:
         raise ValueError("each setting needs a checkpoint of its own: name it in the setting")
 
 
+def _check_equal_time(calls: Iterable[tuple[object, Setting]]) -> None:
+    if len({arguments.get("time_limit") for _, arguments in calls}) > 1:
+        raise ValueError("every setting needs the same time_limit: give it to compare itself")
+
+
 def _run(name: str, method: Callable[..., Runs], arguments: Setting) -> Runs:
     try:
-        return method(**arguments)
+        return fairness.confirmed(method(**arguments), arguments)
     except Exception as error:
         error.add_note(f"This happened in the setting {name!r}.")
         raise

@@ -43,6 +43,21 @@ def success(
     return ax
 
 
+def targets_reached(
+    methods: Mapping[str, Iterable[tuple[Runs, ArrayLike]]], ax: Axes | None = None
+) -> Axes:
+    """Draw each method's `experiments.runtime_ecdf`, from its runs and targets on each problem."""
+    ax = axes(ax)
+    for (name, colour), style in zip(_coloured(methods), cycle(LINE_STYLES)):
+        steps, shares = experiments.runtime_ecdf(methods[name])
+        ax.step(steps, shares, where="post", color=colour, linestyle=style, label=name)
+    ax.set(xscale="log", ylim=(-0.03, 1.03), ylabel="Targets reached")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    _label_cost(ax, "evaluations")
+    ax.legend()
+    return ax
+
+
 def progress(
     results: Mapping[str, Runs],
     measure: str = "best_so_far",

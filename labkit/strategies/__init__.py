@@ -5,10 +5,9 @@ Each takes the arguments of `experiments.hill_climb` and gives the results of `g
 """
 
 from labkit.strategies.annealing import anneal
-from labkit.strategies.covariance import CovarianceAdaptation
 from labkit.strategies.differential import differential_evolution
 from labkit.strategies.evolution import one_fifth, self_adaptive
-from labkit.strategies.restarts import cma_es
+from labkit.strategies.restarts import CovarianceAdaptation, cma_es
 
 __all__ = [
     "CovarianceAdaptation",

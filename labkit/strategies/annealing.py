@@ -60,6 +60,7 @@ class Annealing(MutatingWalk):
         generation = self.runs.generation
         count = min(self.at_once, self.look_every - generation % self.look_every)
         done = generation / max(self.runs.last - 1, 1)  # from 0 to 1
+        unit: Array | float
         if self.first is None:  # slowly through the useful range, and quite cold at the end
             share, unit = WARMTH * (1 - done) ** 2, self.state.get("typical loss", 0)
         else:

@@ -60,7 +60,7 @@ class Rates:
         self.random_length = math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n**2))  # E‖N(0, I)‖
 
 
-class CovarianceAdaptation(Strategy):
+class Descent(Strategy):
     """Children are `centre + sigma * step`, with steps drawn from an ellipse: the `covariance`."""
 
     # An ellipse can fit into a crease. But a wide margin would bend each narrow valley that meets
@@ -85,11 +85,6 @@ class CovarianceAdaptation(Strategy):
             "size_path": np.zeros((runs, 1, n)),
             "shape_path": np.zeros((runs, 1, n)),
         }
-
-    def step(self, population: ga.Population) -> ga.Population:
-        """Make a generation. Now and then, first restart the runs that are stuck."""
-        self.restart_if_stuck(population)
-        return self.advance(population)
 
     def advance(self, population: ga.Population) -> ga.Population:
         """Draw children from the ellipse. Then move it, resize it and reshape it."""

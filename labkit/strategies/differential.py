@@ -37,7 +37,7 @@ class DifferentialEvolution(RealSearch):
 
     def __init__(self, settings: DifferentialSettings) -> None:
         super().__init__(settings, settings.population)
-        self.weights = np.sort(np.broadcast_to(settings.weight, 2)).tolist()
+        self.lightest, self.heaviest = np.sort(np.broadcast_to(settings.weight, 2)).tolist()
         self.rate, self.base = settings.rate, settings.base
 
     def step(self, parents: ga.Population) -> ga.Population:
@@ -46,7 +46,7 @@ class DifferentialEvolution(RealSearch):
         base, one, other = pick(genes, three_others(len(genes), self.size, self.rng))
         if self.base == "best":
             base = pick(genes, self.best_first(parents)[:, :1])
-        weight = self.rng.uniform(*self.weights, (*genes.shape[:2], 1))
+        weight = self.rng.uniform(self.lightest, self.heaviest, (*genes.shape[:2], 1))
         mutants = base + weight * (one - other)
         crossed = self.genes_from_mutant(genes.shape)
         children = self.evaluate(self.bounced(np.where(crossed, mutants, genes), genes))

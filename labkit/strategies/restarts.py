@@ -9,7 +9,7 @@ import numpy as np
 
 from labkit import ga
 from labkit.ga.arguments import Array
-from labkit.strategies.covariance import CovarianceAdaptation, CovarianceSettings, Rates
+from labkit.strategies.covariance import CovarianceSettings, Descent, Rates
 from labkit.strategies.evolution import levels
 
 LOOK_EVERY = 7  # generations
@@ -18,7 +18,7 @@ ROUNDING = 1e-13  # differences below this share of a fitness are mostly roundin
 POLISHING_STEP = 0.01
 
 
-class Restarts(CovarianceAdaptation):
+class CovarianceAdaptation(Descent):
     """One descent after another, each as long as it may still beat the best of its run."""
 
     trusted = True
@@ -58,12 +58,13 @@ class Restarts(CovarianceAdaptation):
         children, _ = self.stage(self.runs.evaluations)
         if children != self.rates.size:
             self.rates = Rates(self.encoding.length, children, self.active)
-        if children == self.size:
-            return super().step(population)
-        if self.runs.generation % LOOK_EVERY == 0:
+        if children > self.size and self.runs.generation % LOOK_EVERY == 0:
             self.probe(children)
             return population
-        made = super().step(population)
+        self.restart_if_stuck(population)
+        made = self.advance(population)
+        if children == self.size:
+            return made
         return made.take(self.best_first(made)[:, :: children // self.size])
 
     def probe(self, count: int) -> None:
@@ -127,4 +128,4 @@ def cma_es(settings: CovarianceSettings) -> ga.Results:
     >>> all(run.solved for run in cma_es(**valley.task, max_evaluations=3000, runs=5, seed=1))
     True
     """
-    return Restarts(settings).run()
+    return CovarianceAdaptation(settings).run()

@@ -14,7 +14,7 @@ from labkit.lessons.adaptation.plots import generation as draw_generation
 from labkit.lessons.adaptation.plots import onto, terrain, valley
 from labkit.plots import colours
 from labkit.plots.experiments import two_digits
-from labkit.strategies.covariance import CovarianceAdaptation, CovarianceSettings
+from labkit.strategies.covariance import CovarianceSettings, Descent
 
 PLANE = ga.Reals(-5, 5, 2)
 ONE_RUN: dict[str, Any] = {"runs": 1, "record": True, "progress": False, "seed": 1}
@@ -126,7 +126,7 @@ def differences() -> Explorer:
     )
 
 
-class Watched(CovarianceAdaptation):
+class Watched(Descent):
     """CMA-ES that notes each generation's ellipse and children, and never restarts."""
 
     def __init__(self, settings: CovarianceSettings, learns_shape: bool) -> None:
