@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.15
   - anywidget>=0.9.18
+  - cloudpickle>=2.2
   - ipykernel>=6.17
   - ipython>=7.34
   - ipywidgets>=7.7
@@ -32,4 +33,5 @@ dependencies:
   - pip
   - pip:
       - math-core>=0.9
+      - moocore>=0.1.9
       - .

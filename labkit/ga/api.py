@@ -18,7 +18,9 @@ def evolve(settings: OneRunSettings) -> Result:
             `fitness` returns; the run is then NSGA-II, and its result has a `front`. For
             `Reals`, the default operators are then `SimulatedBinary` and `Polynomial`.
         constraints: A function like `fitness` that returns one or more values a row. An
-            individual is feasible if all of them are 0 or less.
+            individual is feasible if all of them are 0 or less. Floats are hardly ever exactly
+            equal, so write an equality h = 0 as `abs(h) - 1e-3`, with `ranking=ga.Penalty(weight)`.
+            Take the least of the weights 1, 3, 10, 30 … with which the result is `feasible`.
         population: The number of individuals.
         generations: Stop after this many. The default is 200, unless there is a budget or a
             time limit.
@@ -43,14 +45,16 @@ def evolve(settings: OneRunSettings) -> Result:
         structure: `Islands` or a `Grid`.
         archive: `Novelty` or `MapElites`, to search for variety. `fitness` then returns columns:
             the fitness, and one for each measure of behaviour.
-        initial: Chromosomes to start from; the rest of the population is random.
+        initial: Chromosomes to start from, or solutions such as `result.best`. The rest of the
+            population is random.
         history: With False, keep only how each run ended, and no curves. The runs are the same,
             but thousands of them take less time and memory.
         record: Also keep every population, and who descended from whom, in the history.
         callback: Gets a `Status` after each generation, and stops the run by returning True.
         workers: Evaluate in this many processes, or with -1 in one a core.
         cache: Never call the fitness function twice for one chromosome.
-        checkpoint: A file in which the run is saved as it goes. The same call carries on from it.
+        checkpoint: A file in which the run is saved as it goes. The same call carries on from it,
+            and so does one with more generations or a larger budget.
         progress: Show a progress bar once the run has taken two seconds.
         seed: The same seed gives the same result.
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from labkit.ga._engine.packing import to_numbers
 from labkit.ga.arguments import Array, whole_number
 from labkit.ga.bits import from_gray, from_numbers, to_gray
-from labkit.ga.vectors import Bits, Reals, read_bounds, straight_line
+from labkit.ga.vectors import Bits, Reals, read_bounds, straight_line, straight_line_table
 
 MOST_BITS = 52  # a float cannot tell more steps apart
 
@@ -44,6 +44,10 @@ class _Coding(Bits, ABC):
     def distance(self, these: Array, those: Array) -> Array:
         """The straight line between the numbers that they stand for."""
         return straight_line(self.decode(these), self.decode(those))
+
+    def distance_table(self, these: Array, those: Array) -> Array:
+        """All the straight lines at once."""
+        return straight_line_table(self.decode(these), self.decode(those))
 
 
 class BinaryCoded(_Coding):

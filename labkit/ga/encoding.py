@@ -1,5 +1,6 @@
 """What every encoding has. To add one of your own, see docs/extending.md."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ from labkit.ga.arguments import Array, Shape, whole_number
 
 LARGEST_INTEGER = 2**62 - 1  # so that the distance between two genes still fits in 64 bits
 LARGEST_REAL = 1e300
+GENES_AT_ONCE = 2**20  # when everyone is compared with everyone
 
 
 class Encoding:
@@ -33,6 +35,9 @@ class Encoding:
         if {"draw", "random", "chromosomes"} & vars(cls).keys():
             for name in {"default_crossover", "default_mutation"} - vars(cls).keys():
                 setattr(cls, name, vars(Encoding)[name])
+        # Nor does a parent's quick way to a table of distances hold for another distance.
+        if "distance" in vars(cls) and "distance_table" not in vars(cls):
+            cls.distance_table = Encoding.distance_table  # type: ignore[method-assign]
 
     def __init__(self, low: ArrayLike, high: ArrayLike, segment: int | None = None) -> None:
         self.bounds = (np.asarray(low), np.asarray(high))
@@ -71,11 +76,30 @@ class Encoding:
         """`decode` for a 2-D array of chromosomes that are known to be valid."""
         return rows
 
+    def solutions(self, rows: Array) -> Array:
+        """The same as a user gets them: whole numbers have 64 bits, so that sums are safe."""
+        return widened(np.asarray(self.decode_rows(rows)))
+
     def decode(self, chromosomes: ArrayLike) -> Array:
         """The solutions (phenotypes) that one chromosome, or an array of them, stands for."""
         genes = self.chromosomes(chromosomes)
-        values = widened(np.asarray(self.decode_rows(genes.reshape(-1, self.length))))
+        values = self.solutions(genes.reshape(-1, self.length))
         return as_individual(values.reshape((*genes.shape[:-1], *values.shape[1:]))[()])
+
+    def encode(self, values: Any) -> Array:
+        """Undo `decode`. That is for an encoding to write, unless its genes are the solution."""
+        if type(self).decode_rows is not Encoding.decode_rows:
+            raise ValueError(f"{type(self).__name__} cannot turn a solution back into genes.")
+        return self.chromosomes(np.atleast_1d(values))
+
+    def starting_points(self, given: Any) -> Array:
+        """The chromosomes for `initial`, which may hold solutions such as `result.best` instead."""
+        try:
+            return self.chromosomes(given)
+        except ValueError as error:
+            with suppress(ValueError):
+                return self.encode(given)
+            raise error from None
 
     def chromosomes(self, values: ArrayLike) -> Array:
         """`values` as a new array of chromosomes, or an error that says why they are not."""
@@ -115,6 +139,15 @@ class Encoding:
         Where they stand for numbers, it is the straight line between them, in their own units.
         """
         return (these != those).sum(axis=-1)
+
+    def distance_table(self, these: Array, those: Array) -> Array:
+        """The `distance` from each of `these[run, individual]` to each of `those` in its run.
+
+        An encoding may have a quicker way than this one.
+        """
+        parts = np.array_split(these, 1 + these.size * those.shape[1] // GENES_AT_ONCE, axis=1)
+        tables = [self.distance(some[:, :, None], those[:, None]) for some in parts if some.size]
+        return np.concatenate(tables, axis=1)
 
     def clip(self, chromosomes: Array) -> Array:
         """Move every gene that is outside its bounds to the nearer bound."""

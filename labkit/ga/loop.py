@@ -3,6 +3,7 @@
 import numpy as np
 
 from labkit.ga._engine.arrays import pick
+from labkit.ga._engine.checkpoint import as_begun
 from labkit.ga._engine.guards import checked_chromosomes
 from labkit.ga._engine.plan import plan_for
 from labkit.ga.arguments import Array
@@ -19,6 +20,7 @@ class Evolution(Search):
     trusted = True
 
     def __init__(self, settings: EvolutionSettings) -> None:
+        settings = as_begun(settings)
         self.plan = plan_for(settings)
         super().__init__(settings, settings.population, self.plan.cost, parts=self.plan)
 
@@ -72,6 +74,8 @@ class Evolution(Search):
                 self.state["archive"] = archive.empty(newcomers)
             memory = self.state["archive"]
             archive.remember(memory, newcomers, earlier, self.settings.goal, self.rng)
+        if (search := self.plan.local_search) is not None and not search.inherit:
+            return newcomers._replace(learnt=chromosomes)  # nothing yet
         return newcomers
 
     def improve(self, children: Population) -> Population:

@@ -1,6 +1,6 @@
 """Chromosomes for real projects: choices, and named parts of different kinds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from labkit.ga._engine.arrays import as_individual
 from labkit.ga.arguments import Array, Shape, whole_number
 from labkit.ga.crossover import Blend, Crossover, Uniform
 from labkit.ga.encoding import Encoding
@@ -33,8 +34,8 @@ class Choices(Encoding):
         listed = [] if isinstance(options, str | set | frozenset) else list(options)
         if not listed:  # a set has no fixed order, so a seed would not repeat
             raise ValueError(f"Give the options as a list, such as ['a', 'b']; got {options!r}.")
-        alike = {type(option) for option in listed} in ({str}, {int}, {float})
-        self.options = np.array(listed) if alike else np.fromiter(listed, object)
+        self.options = np.fromiter(listed, object)
+        self._decoded = _in_natural_type(self.options)
         length = whole_number("length", length, 1)
         super().__init__(np.zeros(length, int), np.full(length, len(listed) - 1))
 
@@ -51,7 +52,41 @@ class Choices(Encoding):
 
     def decode_rows(self, rows: Array) -> Array:
         """Look up the options."""
-        return self.options[rows]
+        return self._decoded[rows]
+
+    def solutions(self, rows: Array) -> Array:
+        """True and False stay as they are, so that `~` and `&` work on them."""
+        return self.decode_rows(rows)
+
+    def encode(self, values: Any) -> Array:
+        """The chromosomes for these options, which hold one gene a column."""
+        options = self.options.tolist()
+
+        def positions(given: Any) -> Any:
+            if isinstance(given, np.ndarray):
+                given = given.tolist()
+            if given in options:
+                return options.index(given)
+            if not isinstance(given, list | tuple):
+                raise ValueError(f"{given!r} is not one of the options {options}.")
+            return [positions(item) for item in given]
+
+        return self.chromosomes(np.atleast_1d(positions(values)))
+
+    def starting_points(self, given: Any) -> Array:
+        """Whole numbers are positions, as in a chromosome. Anything else is an option."""
+        if np.asarray(given).dtype.kind in "iu":
+            return self.chromosomes(given)
+        return self.encode(given)
+
+
+def _in_natural_type(options: Array) -> Array:
+    """Truth values, whole numbers, floats or text, if one of those holds every option exactly."""
+    plain = [item.item() if isinstance(item, np.generic) else item for item in options]
+    if {type(item) for item in plain} not in ({bool}, {int}, {float}, {int, float}, {str}):
+        return options
+    typed = np.array(plain)
+    return typed if typed.tolist() == plain else options
 
 
 class Mixed(Encoding):
@@ -113,12 +148,34 @@ class Mixed(Encoding):
         columns = {}
         for name, piece in self._pieces(rows).items():
             part = self.parts[name]
-            values = part.decode_rows(piece.astype(np.result_type(part.dtype, np.int64)))
+            values = part.solutions(piece.astype(np.result_type(part.dtype, np.int64)))
             columns[name] = values[:, 0] if values.shape[1:] == (1,) else values
         table = np.empty(len(rows), [(n, v.dtype, v.shape[1:]) for n, v in columns.items()])
         for name, values in columns.items():
             table[name] = values
         return table
+
+    def encode(self, values: Any) -> Array:
+        """The chromosome for a dict such as `result.best`, or the chromosomes for several."""
+        if not isinstance(values := as_individual(values), Mapping):
+            return self.chromosomes([self.starting_points(item) for item in values])
+        if values.keys() != self.parts.keys():
+            raise ValueError(f"An individual here has {list(self.parts)}; got {list(values)}.")
+        pieces = []
+        for name, part in self.parts.items():
+            try:
+                piece = part.encode(values[name])
+            except ValueError as error:
+                raise ValueError(f"In {name}: {error}") from None
+            pieces.append(piece)
+        return self.chromosomes(np.concatenate(pieces))
+
+    def starting_points(self, given: Any) -> Array:
+        """Rows of numbers are chromosomes. Dicts, or the rows of a front, are solutions."""
+        several = isinstance(given, list | tuple) and any(map(_has_names, given))
+        if several or _has_names(given):
+            return self.encode(given)
+        return self.chromosomes(given)
 
     def distance(self, these: Array, those: Array) -> Array:
         """Each gene adds up to 1: the share of its range between them, or 1 for another choice."""
@@ -128,6 +185,10 @@ class Mixed(Encoding):
     def _pieces(self, genes: Array) -> dict[str, Array]:
         pieces = np.split(genes, np.cumsum(self.segments)[:-1], axis=-1)
         return dict(zip(self.parts, pieces, strict=True))
+
+
+def _has_names(given: Any) -> bool:
+    return isinstance(given, Mapping) or bool(getattr(getattr(given, "dtype", None), "names", None))
 
 
 def _check_part(name: str, part: Any) -> None:

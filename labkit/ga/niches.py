@@ -14,7 +14,7 @@ from labkit.ga.ranking import Ranking, Scores
 from labkit.ga.selection import Everyone, StochasticUniversal
 from labkit.ga.survival import Rank, Survival
 
-GENES_AT_ONCE = 2**20  # everyone is compared with everyone, so a large population goes in parts
+PAIRS_AT_ONCE = 2**18  # everyone is compared with everyone, so a large population goes in parts
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,12 @@ class Sharing(Ranking):
 
     def niche_counts(self, chromosomes: Array) -> Array:
         """How crowded each one is: itself counts 1, and a neighbour less the further away it is."""
-        counts = []
-        for some in np.array_split(chromosomes, _parts(chromosomes), axis=1):
-            distances = self.encoding.distance(some[:, :, None], chromosomes[:, None])
-            counts.append(np.maximum(1 - distances / self.radius, 0).sum(axis=2))
+        runs, size, _ = chromosomes.shape
+        counts, stride = [], max(16, PAIRS_AT_ONCE // (runs * size))
+        for some in np.split(chromosomes, range(stride, size, stride), axis=1):
+            table = self.encoding.distance_table(some, chromosomes)
+            apart = np.divide(table, self.radius, dtype=float)  # a neighbour counts 1 - apart
+            counts.append(size - np.minimum(apart, 1, out=apart).sum(axis=2))
         return np.concatenate(counts, axis=1)
 
     def scores(self, population: Population, goal: str) -> Scores:
@@ -56,11 +58,6 @@ class Sharing(Ranking):
             )
         fitness, counts = population.fitness, self.niche_counts(population.chromosomes)
         return Scores(fitness / counts if goal == "max" else fitness * counts, goal)
-
-
-def _parts(chromosomes: Array) -> int:
-    size = chromosomes.shape[1]
-    return min(size, 1 + chromosomes.size * size // GENES_AT_ONCE)
 
 
 @dataclass(frozen=True)

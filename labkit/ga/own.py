@@ -18,6 +18,7 @@ from numpy.random import Generator
 
 from labkit.ga._engine.arrays import as_individual, widened
 from labkit.ga._engine.guards import checked_chromosomes
+from labkit.ga._engine.interrupts import obey_stop
 from labkit.ga._engine.partial import note_scored
 from labkit.ga.arguments import Array, is_auto
 from labkit.ga.crossover import Crossover, OnePoint
@@ -37,13 +38,18 @@ def each(fitness: Callable[[Array], Any]) -> Callable[[Array], list[Any]]:
     def for_all(individuals: Array) -> list[Any]:
         values: list[Any] = []
         try:
-            rows = _copies(np.asarray(individuals))
-            values.extend(map(fitness, map(as_individual, rows) if rows.dtype.names else rows))
+            rows = np.asarray(individuals)
+            rows = rows.copy() if rows.dtype == bool else _copies(rows)
+            for individual in map(as_individual, rows) if rows.dtype.names else rows:
+                value = fitness(individual)
+                obey_stop()  # and do not keep a value that Stop may have cut short
+                values.append(value)
         except BaseException as error:
             note_scored(error, values)  # they may have taken hours
             raise
         return values
 
+    vars(for_all)["one_at_a_time"] = True
     return for_all
 
 

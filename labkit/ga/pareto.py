@@ -86,7 +86,7 @@ def hypervolume(fitness: ArrayLike, reference_point: ArrayLike, goal: Goal) -> f
     """The area, or volume, that the points dominate, as far as `reference_point`. More is better.
 
     A point counts only if it is better than the reference point in every objective. The result is
-    exact, and so takes long for many points with more than about six objectives.
+    exact. It comes from `moocore`, and takes long for many points with over six objectives.
 
     >>> hypervolume([[1, 3], [2, 1]], reference_point=[4, 4], goal="min")
     7.0
@@ -99,24 +99,11 @@ def hypervolume(fitness: ArrayLike, reference_point: ArrayLike, goal: Goal) -> f
         )
     sides = _costs(corner, goal) - costs  # each point dominates a box with these sides
     boxes = sides[(sides > 0).all(axis=1)]
-    return np.inf if np.isinf(boxes).any() else _volume(boxes)
+    if not len(boxes) or np.isinf(boxes).any():
+        return np.inf if len(boxes) else 0.0
+    import moocore  # only those who measure a front pay for this import
 
-
-def _volume(boxes: Array) -> float:
-    """The volume of the union of boxes that all have one corner at the origin."""
-    if len(boxes) < 2:
-        return float(boxes.prod(axis=1).sum())
-    if boxes.shape[1] > 3:
-        boxes = np.unique(boxes[front_numbers(boxes, "max") == 0], axis=0)
-    boxes = boxes[np.argsort(-boxes[:, -1])]
-    bases, heights = boxes[:, :-1], boxes[:, -1]
-    # From the tallest box down, each adds the part of its base that no taller box covers.
-    if bases.shape[1] == 1:
-        uncovered = np.diff(np.maximum.accumulate(bases[:, 0]), prepend=0)
-    else:
-        overlaps = [_volume(np.minimum(bases[:place], base)) for place, base in enumerate(bases)]
-        uncovered = bases.prod(axis=1) - overlaps
-    return float(uncovered @ heights)
+    return float(moocore.hypervolume(-boxes, ref=np.zeros(len(corner))))
 
 
 def _costs(fitness: ArrayLike, goal: Goal) -> Array:

@@ -14,7 +14,8 @@ class Population(NamedTuple):
     With several objectives, `fitness` has one more axis. The other arrays are there when a run
     needs them: each individual's `violation` of the constraints (0 if it is feasible), its two
     `parents` as positions in the generation before, the `score` that a ranking gave it, and
-    the measures of its `behaviour`, for an archive.
+    the measures of its `behaviour`, for an archive. Under Baldwinian local search, `learnt` is the
+    chromosome that each one climbed to, and that its fitness belongs to.
     Treat all of them as read-only, since the history may still be looking at them.
     """
 
@@ -24,6 +25,7 @@ class Population(NamedTuple):
     parents: Array | None = None
     score: Array | None = None
     behaviour: Array | None = None
+    learnt: Array | None = None
 
     @property
     def size(self) -> int:

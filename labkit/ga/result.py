@@ -12,6 +12,7 @@ from labkit.ga.history import History, NoHistory
 
 REASONS = {
     "target": "the target was reached",
+    "unconfirmed": "it had reached the target, but missed it when it was evaluated again",
     "generations": "the generation limit was reached",
     "budget": "the budget of evaluations was spent",
     "stalled": "the best fitness stopped improving",
@@ -28,7 +29,8 @@ class Run:
 
     `reason` says why the run stopped: it is one of the keys of `REASONS`. `population` and
     `fitness` are those of the last whole generation. If generation 0 itself was cut short,
-    they are its chromosomes, with NaN for a fitness that was not known yet.
+    they are its chromosomes, with NaN for a fitness that was not known yet. Under
+    Baldwinian local search, `learnt` holds the chromosomes that `fitness` belongs to.
     """
 
     reason: str
@@ -37,6 +39,7 @@ class Run:
     history: History  # or a `NoHistory`, which explains itself when it is asked
     population: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
     fitness: Array
+    learnt: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
     violation: float = 0.0
 
     @property
@@ -60,7 +63,10 @@ class Run:
         return max(len(self.history) - 1, 0)
 
     def _facts(self) -> dict[str, str]:
-        broken = f"no: the constraints are broken by {self.violation:.6g}"
+        broken = (
+            f"no: nothing that was tried kept the constraints. This breaks them by "
+            f"{self.violation:.6g}. If one is an equality, see `constraints` in help(ga.evolve)"
+        )
         return {
             **({} if self.feasible else {"Feasible": broken}),
             "Generations": f"{self.generations:,}",

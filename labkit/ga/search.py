@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -55,7 +56,7 @@ class Search(ABC):
         """Generation 0: random chromosomes, after any that the user gave."""
         chromosomes = self.random((self.settings.runs, self.size))
         if self.settings.initial is not None:
-            initial = np.atleast_2d(self.encoding.chromosomes(self.settings.initial))
+            initial = np.atleast_2d(self.encoding.starting_points(self.settings.initial))
             if initial.shape[-2] > self.size or initial.shape[:-2] not in ((), (len(chromosomes),)):
                 raise ValueError(
                     f"initial has shape {initial.shape}, which does not fit "
@@ -121,4 +122,7 @@ class Search(ABC):
         unfinished = self.evaluator.unfinished
         if self.runs.population is None and unfinished is None:
             return None
+        if self.runs.population is None and unfinished is not None and self.checkpoint:
+            with suppress(OSError):  # it must not hide the first error
+                self.checkpoint.save_unfinished_start(unfinished)
         return lambda: wanted(self.runs.results_so_far(reason, unfinished))

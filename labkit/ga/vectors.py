@@ -54,6 +54,14 @@ class Bits(Encoding):
         genes = np.asarray(values)
         return super().chromosomes(as_bits(genes) if genes.dtype.kind == "U" else genes)
 
+    def distance_table(self, these: Array, those: Array) -> Array:
+        """Two bits differ if one is 1 and the other 0, so a product of matrices counts them."""
+        exact = np.float32 if self.length < 2**23 else np.float64
+        ours, theirs = these.astype(exact), those.astype(exact)
+        table = ours @ (1 - 2 * theirs).mT
+        table += theirs.sum(axis=2)[:, None]
+        return table
+
     def diversity(self, populations: Array) -> Array:
         """For bits this is 4p(1 - p) averaged over the genes, where p is the share of 1s."""
         size = populations.shape[-2]
@@ -68,6 +76,14 @@ def straight_line(these: Array, those: Array) -> Array:
     """The Euclidean distance between rows of numbers."""
     steps = (these - those).astype(float, copy=False)
     return np.sqrt(np.einsum("...i,...i->...", steps, steps))
+
+
+def straight_line_table(these: Array, those: Array) -> Array:
+    """The same, from each of `these[run, individual]` to each of `those` in its run."""
+    from scipy.spatial.distance import cdist  # only niching pays for this import
+
+    origin = those[:, :1]  # huge whole numbers would lose their last digits as floats
+    return np.array(list(map(cdist, these - origin, those - origin)))
 
 
 def read_bounds(low: Any, high: Any, length: int | None) -> tuple[Array, Array]:
@@ -109,6 +125,10 @@ class _Numbers(Encoding):
     def distance(self, these: Array, those: Array) -> Array:
         """The straight line between them."""
         return straight_line(these, those)
+
+    def distance_table(self, these: Array, those: Array) -> Array:
+        """All the straight lines at once."""
+        return straight_line_table(these, those)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.low.tolist()}, {self.high.tolist()})"

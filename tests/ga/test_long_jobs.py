@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labkit import experiments, ga
-from labkit.ga._engine import checkpoint
+from labkit.ga._engine import storage
 
 
 def total(rows):
@@ -88,7 +88,7 @@ def test_a_checkpoint_survives_a_killed_process(tmp_path):
     resumed = ga.evolve(
         lambda b: rows.append(len(b)) or total(b), checkpoint=tmp_path / "run", **job
     )
-    assert rows == [3] + [100] * 21
+    assert rows[-21:] == [100] * 21 and sum(rows[:-21]) <= 104  # the saved ones, once more
     assert_same([resumed], [ga.evolve(total, **job)])
 
 
@@ -132,8 +132,8 @@ def test_other_files_are_not_read_or_replaced(tmp_path, monkeypatch):
     for name in "cut", "notes", "pickled.npz", ".":
         with pytest.raises(ValueError, match="not a checkpoint"):
             ga.evolve(**SAVED, checkpoint=tmp_path / name)
-    monkeypatch.setattr(checkpoint, "FORMAT", 0)
-    with pytest.raises(ValueError, match="format 1"):
+    monkeypatch.setattr(storage, "FORMAT", 0)
+    with pytest.raises(ValueError, match="format 2"):
         ga.evolve(**SAVED, checkpoint=tmp_path / "run")
 
 

@@ -1,6 +1,8 @@
 """Stop means stop, and the work that was done can be had back, marked as partial."""
 
+import signal
 import sys
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
@@ -145,3 +147,34 @@ def test_a_stop_that_python_drops_still_ends_the_run():
         ga.evolve(fitness, ga.Bits(8), generations=10**6, time_limit=60, progress=False)
     assert "run it again" in stopped.value.__notes__[0]
     assert sys.unraisablehook is hook
+
+
+@pytest.mark.parametrize("where", ["each", "fitness", "callback", "mutation"])
+def test_stop_stops_whoever_swallows_it(where):
+    calls = count()
+
+    def swallowing(answer):
+        def function(*arguments):
+            if next(calls) == 2:
+                with suppress(KeyboardInterrupt):
+                    signal.raise_signal(signal.SIGINT)
+                return 99 if where == "each" else answer(*arguments)
+            return answer(*arguments)
+
+        return function
+
+    part = {
+        "each": {"fitness": ga.each(swallowing(total))},
+        "fitness": {"fitness": swallowing(total)},
+        "callback": {"callback": swallowing(lambda status: None)},
+        "mutation": {"mutation": swallowing(lambda genes, rng: genes)},
+    }[where]
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ga.evolve(**{"fitness": total, "encoding": ga.Bits(9)} | part)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert ga.so_far().generations <= 2 and ga.so_far().best_fitness <= 9
+    assert ga.evolve(total, ga.Bits(9), generations=3).generations == 3

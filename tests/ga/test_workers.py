@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -60,3 +62,41 @@ def test_stop_between_two_answers_ends_the_workers():
 def test_workers_can_be_started_from_a_thread():
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(answers_to, abs, [(-1,), (2,)]).result() == [1, 2]
+
+
+ON_DASK = """
+import os, signal, threading, time, distributed, joblib
+from labkit import ga
+
+def slow(genes):
+    open("started", "w").close()
+    time.sleep(0.2)
+    return 0
+
+def press_stop():
+    while not os.path.exists("started"):
+        time.sleep(0.02)
+    os.killpg(0, signal.SIGINT)  # as Jupyter does: to the kernel and all that it started
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.Client(n_workers=1, **local) as client, joblib.parallel_config("dask"):
+        before = client.run(os.getpid)
+        threading.Thread(target=press_stop).start()
+        try:  # one piece would take over three minutes
+            ga.evolve(ga.each(slow), ga.Bits(9), population=64_000, workers=-1)
+        except KeyboardInterrupt as stop:
+            assert "joblib" not in "".join(stop._render_traceback_())
+        result = ga.evolve(ga.each(sum), ga.Bits(9), population=4, generations=1, workers=-1)
+        print(result.generations, client.run(os.getpid) == before)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_after_stop_a_dask_cluster_is_alive_and_free(tmp_path):
+    pytest.importorskip("distributed")
+    (tmp_path / "job.py").write_text(ON_DASK)
+    alone = {"cwd": tmp_path, "start_new_session": True, "timeout": 120}
+    done = subprocess.run([sys.executable, "job.py"], capture_output=True, text=True, **alone)
+    assert done.stdout == "1 True\n", done.stderr

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from labkit.ga._engine.arrays import widened
+from labkit.ga._engine.interrupts import obey_stop
 from labkit.ga._engine.partial import note_scored, scored
 from labkit.ga._engine.workers import in_workers
 from labkit.ga.arguments import Array, Shape
@@ -36,6 +37,7 @@ class Call:
         self.function, self.name, self.each_shape = function, name, each_shape
         self.workers, self.which = workers, which
         self.has_answered = False
+        self.generators: list[Any] | None = None  # the random ones that the function holds
 
     def __call__(self, individuals: Array) -> Array:
         """The function's values, as floats."""
@@ -51,6 +53,10 @@ class Call:
         return values
 
     def _first_values(self, individuals: Array) -> Array:
+        if self.workers is not None:
+            values = self._values(individuals)
+            self._require_separate_rows(individuals, values)
+            return values
         # In a square array, one value a column looks just like one value a row. Halves differ.
         if individuals.shape[1:] == individuals.shape[:1] and len(individuals) > 1:
             return self._joined(map(self._values, np.array_split(individuals, 2)))
@@ -59,11 +65,33 @@ class Call:
             self._values(individuals[:1])
         return values
 
+    def _require_separate_rows(self, individuals: Array, values: Array) -> None:
+        """Workers get the rows in pieces. Ask about a few again, in a piece of another size."""
+        if hasattr(self.function, "one_at_a_time") or len(individuals) < 2:
+            return
+        few = individuals[: math.ceil(len(individuals) / PIECES) + 1]
+        together = self._in_pieces([few])
+        if same_values(together, values[: len(few)], values).all():
+            return
+        if same_values(together, self._in_pieces([few]), values).all():  # or it is only noisy
+            raise ValueError(
+                f"The {self.name} function's value for a row depends on the other rows that come "
+                f"with it, so the rows cannot be shared among workers. {HINT}"
+            )
+
     def _values(self, individuals: Array) -> Array:
         if self.workers is None:
             return self.checked(_ask(self.function, individuals), individuals)
-        pieces = np.array_split(individuals, min(PIECES, len(individuals)))
-        with in_workers(self.workers, _ask, [(self.function, rows) for rows in pieces]) as answers:
+        return self._in_pieces(np.array_split(individuals, min(PIECES, len(individuals))))
+
+    def _in_pieces(self, pieces: list[Array]) -> Array:
+        from labkit.ga._engine.noise import Reseeded, generators_of  # only workers need it
+
+        assert self.workers is not None
+        if self.generators is None:
+            self.generators = generators_of(self.function)
+        jobs = [(Reseeded(self.function, self.generators), rows) for rows in pieces]
+        with in_workers(self.workers, _ask, jobs) as answers:
             return self._joined(map(self.checked, answers, pieces), whole_pieces=True)
 
     def _joined(self, pieces: Any, whole_pieces: bool = False) -> Array:
@@ -81,10 +109,10 @@ class Call:
         """`answer` as floats of the right shape, or an error that says what is wrong with it."""
         if answer is None:
             raise ValueError(f"The {self.name} function returned None: is a `return` missing?")
-        if self.each_shape is None and np.asarray(answer).dtype == bool:
+        if self.each_shape is None and _holds_a_truth_value(answer):
             raise ValueError(
                 "The constraints function returned True or False. Return how far each limit is "
-                "passed, such as weight - 50: 0 or less is allowed."
+                "passed: for weight <= 50, return weight - 50. Then 0 or less is allowed."
             )
         values = np.array(answer, dtype=float)  # a copy, in case the function reuses its array
         if values.shape != (len(individuals), *(self.each_shape or ())) or self.each_shape is None:
@@ -123,7 +151,31 @@ class Call:
 
 def _ask(function: Callable[[Array], Any], individuals: Array) -> Any:
     individuals.flags.writeable = False  # a fitness function must not edit the population
-    return function(individuals)
+    answer = function(individuals)
+    obey_stop()
+    return answer
+
+
+def _holds_a_truth_value(answer: Any) -> bool:
+    """Look before NumPy does: beside a number, it would turn True into 1."""
+    if isinstance(answer, float):
+        return False
+    if isinstance(answer, list | tuple):
+        return any(map(_holds_a_truth_value, answer))
+    values = np.asarray(answer)
+    if values.dtype == object and values.ndim:
+        return _holds_a_truth_value(values.tolist())
+    return values.dtype == bool
+
+
+def same_values(these: Array, those: Array, usual: Array) -> Array:
+    """Where two answers are equal but for rounding, which may depend on the size of an array.
+
+    A value near 0 is often a difference, and carries the rounding of values of the `usual` size.
+    """
+    sizes = np.abs(usual[np.isfinite(usual)])
+    scale = np.median(sizes) if len(sizes) else 0
+    return np.isclose(these, those, rtol=1e-6, atol=1e-6 * scale + 1e-14)
 
 
 class Widener:

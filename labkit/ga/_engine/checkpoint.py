@@ -1,31 +1,43 @@
-"""Checkpoints: the state of a search between two generations, in one file.
+"""Checkpoints: saving a search between two generations, and taking it up again."""
 
-Format 1 is a NumPy .npz archive. Its member `index` is JSON with the format's number, the
-settings, and the state, in which {"array": name} stands for another member. Nothing is pickled.
-"""
-
-import hashlib
 import json
 import time
-import zipfile
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator, SeedSequence
 
-from labkit._files import replacing
-from labkit.ga._engine.best import Best
-from labkit.ga._engine.endings import Ending
-from labkit.ga.encoding import Encoding
+from labkit.ga._engine import storage
+from labkit.ga._engine.best import updated
+from labkit.ga._engine.migration import from_format_1, old_defaults, with_chromosomes
+from labkit.ga._engine.renewal import EditedError, evaluated_again, renew_runs
+from labkit.ga.arguments import Array
 from labkit.ga.population import Population
 
-FORMAT = 1
 LEAST_SECONDS = 1.0  # between two saves; longer, if saving would take a twentieth of the time
 # These may change between calls. The two functions are compared by what they return.
-FREE = {"checkpoint", "progress", "workers", "cache", "callback", "time_limit", "fitness"}
-_RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Population, Best, Ending)}
+FREE = {
+    *("checkpoint", "progress", "workers", "cache", "callback", "fitness"),
+    *("generations", "max_evaluations", "time_limit"),
+}
+WAY_ON = (
+    " To go on from the individuals in it, make the earlier call again, "
+    "and give its result's population to the new run as `initial`."
+)
+
+
+def as_begun(settings: Any) -> Any:
+    """The settings, with the default parts that the checkpoint's run was begun with."""
+    if settings.checkpoint is None or not _has_old_defaults(Path(settings.checkpoint)):
+        return settings
+    return replace(settings, **old_defaults(vars(settings), settings))
+
+
+def _has_old_defaults(path: Path) -> bool:
+    index = storage.read(path, with_state=False) if path.exists() else {}
+    return index.get("begun_in", index.get("format")) == 1
 
 
 class Checkpoint:
@@ -33,87 +45,121 @@ class Checkpoint:
 
     def __init__(self, search: Any) -> None:
         self.search, self.path = search, Path(search.settings.checkpoint)
-        settings = {
-            field.name: _described(getattr(search.settings, field.name))
-            for field in fields(search.settings)
-            if field.name not in FREE
-        }
-        settings["constraints"] = search.settings.constraints is not None
-        self.settings = json.loads(json.dumps({"method": type(search).__name__, **settings}))
+        given = {each.name: getattr(search.settings, each.name) for each in fields(search.settings)}
+        given |= {"method": type(search).__name__, "constraints": given["constraints"] is not None}
+        self.settings = _as_json({name: given[name] for name in given.keys() - FREE})
+        self.begun_in = storage.FORMAT
         self.due = 0.0
+        self.at_start: dict[str, Any] | None = None  # the generator, before generation 0
+        self.reused: set[bytes] = set()  # chromosomes whose saved fitness was taken on trust
 
     def save(self, now: bool) -> None:
-        """Write the file whole, if it is time."""
-        if not now and time.monotonic() < self.due:
-            return
-        started = time.monotonic()
-        arrays: dict[str, Any] = {}
-        state = _stored(self._state(), arrays)
-        index = json.dumps({"format": FORMAT, "settings": self.settings, "state": state})
-        with replacing(self.path) as file:
-            np.savez(file, index=np.frombuffer(index.encode(), np.uint8), **arrays)
-        self.due = time.monotonic() + max(LEAST_SECONDS, 20 * (time.monotonic() - started))
+        """Write the file, if it is time."""
+        if now or time.monotonic() >= self.due:
+            started = time.monotonic()
+            self._write(self._state())
+            self.due = time.monotonic() + max(LEAST_SECONDS, 20 * (time.monotonic() - started))
+
+    def save_unfinished_start(self, unfinished: Population) -> None:
+        """Generation 0 was cut short. Keep the values that were found."""
+        if self.at_start is not None:
+            self._write(self.at_start | {"unfinished": unfinished})
 
     def load(self) -> bool:
-        """Put the search in the saved state. False if nothing has been saved yet."""
-        if not self.path.exists():
-            return False
-        settings, state = self._read()
-        for name in sorted(settings.keys() | self.settings.keys()):
-            if settings.get(name) != self.settings.get(name):
-                was, now = (str(each.get(name))[:200] for each in (settings, self.settings))
-                raise self._refusal(f"was made with {name}={was}, not {now}")
-        self._check_functions(state["first"])
-        self._restore(state)
-        return True
+        """Put the search in the saved state. False if it must still make generation 0."""
+        if self.path.exists():
+            settings, state = self._read()
+            if "unfinished" not in state:
+                self._carry_on(settings, state)
+                return True
+            if self._difference(settings) is None:
+                self._start_again(state)
+        self.at_start = self._generator()
+        return False
+
+    def finish(self) -> None:
+        """The runs have ended. Let no result report a value that was only taken on trust."""
+        if self.reused:
+            renew_runs(self.search.runs, self.search.evaluator, only=self.reused)
+
+    def _write(self, state: dict[str, Any]) -> None:
+        storage.write(self.path, state, settings=self.settings, begun_in=self.begun_in)
 
     def _read(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        index, search = storage.read(self.path), self.search
+        settings, state = index["settings"], index["state"]
+        self.begun_in = index.get("begun_in", index["format"])
+        if index["format"] == 1:
+            from_format_1(settings, state)
+            settings |= _as_json(old_defaults(settings, search.settings))
+        if search.encoding.kind == "Bits":  # a bit's width depends on the guards
+            kind = np.int64 if search.guarded else np.int8
+            state = with_chromosomes(state, lambda bits: bits.astype(kind))
+        return settings, state
+
+    def _difference(self, saved: dict[str, Any]) -> str | None:
+        """The first setting that is not as it was saved. A call with no seed fits any seed."""
+        if self.settings["seed"] is None:
+            self.settings["seed"] = saved["seed"]
+        # A setting that is newer than the file must have its default.
+        saved = _as_json({each.name: each.default for each in fields(self.search.settings)}) | saved
+        for name in sorted(self.settings, key=lambda name: (name != "method", name)):
+            if saved[name] != self.settings[name]:
+                was, now = (str(each[name])[:200] for each in (saved, self.settings))
+                return f"was made with {name}={was}, not {now}"
+        return None
+
+    def _carry_on(self, settings: dict[str, Any], state: dict[str, Any]) -> None:
+        runs, generation = self.search.runs, len(state["evaluations"]) - 1
+        if difference := self._difference(settings):
+            raise storage.refusal(self.path, difference, WAY_ON)
+        if generation > runs.last:
+            spent = f"{generation:,} generations and {state['evaluations'][-1]:,} evaluations"
+            raise storage.refusal(self.path, f"has had {spent}, which is more than you now allow")
         try:
-            with self.path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-                index = json.loads(archive["index"].tobytes())
-                if (number := index["format"]) == FORMAT:
-                    settings = {"history": True} | index["settings"]  # its name may be absent
-                    return settings, _loaded(index["state"], archive)
-        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise self._refusal("is not a checkpoint, or is damaged") from None
-        raise self._refusal(f"has format {number}, which needs a newer labkit")
+            self._restore(state)
+            renew_runs(runs, self.search.evaluator)
+        except BaseException as error:
+            runs.population = None  # so that `so_far` does not give the old values either
+            if isinstance(error, EditedError):
+                why = "was made with another fitness or constraints function"
+                raise storage.refusal(self.path, why, WAY_ON) from None
+            raise
+        runs.started = time.monotonic()
 
-    def _refusal(self, why: str) -> ValueError:
-        return ValueError(
-            f"{self.path} {why}. It was left as it is. To start afresh, name another file."
-        )
+    def _start_again(self, state: dict[str, Any]) -> None:
+        """Draw the same generation 0, and reuse its values if the best and three more hold."""
+        unfinished, evaluator = state["unfinished"].regrouped(1), self.search.evaluator
+        values = _as_returned(unfinished)
+        (known,) = np.nonzero(~np.isnan(values.reshape(len(values), -1)).any(axis=1))
+        done, goal = unfinished.take(known[None]), self.search.settings.goal
+        sample = done.take(np.arange(done.size)[None, :3])
+        if isinstance(goal, str):
+            sample = sample.joined(updated(None, done, goal, 0).individuals)
+        self._restore_generator(state)
+        try:
+            evaluated_again(sample._replace(violation=None), evaluator)
+        except EditedError:
+            return
+        keys = [genes.tobytes() for genes in done.chromosomes[0]]
+        evaluator.caches["fitness"] = dict(zip(keys, values[known], strict=True))
+        self.reused = set(keys)
 
-    def _check_functions(self, first: Population) -> None:
-        """Evaluate a few of the first individuals again. A noisy function cannot be compared."""
-        evaluate = self.search.evaluator
+    def _generator(self) -> dict[str, Any]:
+        bits = self.search.rng.bit_generator
+        # The seeds are for an operator that calls `spawn`.
+        return {"rng": bits.state, "seeds": getattr(bits.seed_seq, "state", None)}
 
-        def agree(one: Population, other: Population) -> bool:
-            names = "fitness", "violation", "behaviour"
-            pairs = ((getattr(one, name), getattr(other, name)) for name in names)
-            return all(a is None or np.allclose(a, b, rtol=1e-9, atol=0) for a, b in pairs)
-
-        again = evaluate(first.chromosomes)
-        if not agree(again, first):
-            for cache in evaluate.caches.values():
-                cache.clear()
-            if agree(again, evaluate(first.chromosomes)):
-                raise self._refusal("was made with another fitness or constraints function")
+    def _restore_generator(self, state: dict[str, Any]) -> None:
+        seeds = state["seeds"] and SeedSequence(**state["seeds"])
+        self.search.rng = Generator(type(self.search.rng.bit_generator)(seeds))
+        self.search.rng.bit_generator.state = state["rng"]
 
     def _state(self) -> dict[str, Any]:
-        search, runs, history = self.search, self.search.runs, self.search.runs.history
+        runs, history = self.search.runs, self.search.runs.history
         history.summarise()
-        bits = search.rng.bit_generator
-        return {
-            "rng": bits.state,
-            "seeds": getattr(bits.seed_seq, "state", None),  # for an operator that calls `spawn`
-            "first": search.evaluator.first,
-            "caches": {
-                name: [
-                    np.array([np.frombuffer(key, np.uint8) for key in cache]),
-                    np.array([*cache.values()]),
-                ]
-                for name, cache in search.evaluator.caches.items()
-            },
+        return self._generator() | {
+            "first": self.search.evaluator.first,
             "population": runs.population,
             "best": runs.best,
             "state": runs.state,
@@ -125,69 +171,21 @@ class Checkpoint:
         }
 
     def _restore(self, state: dict[str, Any]) -> None:
-        search, runs, history = self.search, self.search.runs, self.search.runs.history
-        seeds = state["seeds"] and SeedSequence(**state["seeds"])
-        search.rng = Generator(type(search.rng.bit_generator)(seeds))
-        search.rng.bit_generator.state = state["rng"]
-        search.evaluator.first = state["first"]
-        for name, (keys, values) in state["caches"].items():
-            search.evaluator.caches[name] = dict(zip(map(bytes, keys), values, strict=True))
+        runs, history = self.search.runs, self.search.runs.history
+        self._restore_generator(state)
+        self.search.evaluator.first = state["first"]
         history.going, history.tables = state["going"], state["tables"]
         history.evaluations, history.frames = state["evaluations"].tolist(), state["frames"]
         runs.best, runs.state, runs.endings = state["best"], state["state"], state["endings"]
         runs.evaluations, runs.population = history.evaluations[-1], state["population"]
 
 
-def _described(value: Any) -> Any:
-    """A setting as data that is equal when the setting is the same, in any process."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if value is None or isinstance(value, bool | int | float | str):
-        return value
-    if isinstance(value, np.ndarray):
-        listed = str(_described(value.tolist()) if value.dtype == object else value.tolist())
-        return listed if len(listed) < 80 else hashlib.sha256(listed.encode()).hexdigest()
-    if isinstance(value, list | tuple):
-        return [_described(item) for item in value]
-    if isinstance(value, dict):
-        return {str(name): _described(item) for name, item in value.items()}
-    if isinstance(value, Generator):
-        return _described(value.bit_generator.state)
-    if isinstance(value, SeedSequence):
-        return _described(value.state)
-    if is_dataclass(value) and not isinstance(value, type):
-        details = {field.name: getattr(value, field.name) for field in fields(value)}
-    elif isinstance(value, Encoding):  # but for what it has worked out and kept
-        details = {
-            n: v for n, v in vars(value).items() if n[0] != "_" and not hasattr(type(value), n)
-        }
-    else:
-        return getattr(value, "__qualname__", type(value).__qualname__)
-    return {type(value).__name__: _described(details)}
+def _as_json(settings: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(json.dumps(storage.described(settings)))
 
 
-def _stored(value: Any, arrays: dict[str, Any]) -> Any:
-    """`value` as JSON can hold it, with its arrays moved to `arrays`."""
-    if isinstance(value, np.ndarray):
-        arrays[name := f"array{len(arrays)}"] = value
-        return {"array": name}
-    if type(value) in _RECORDS.values():
-        return {"record": type(value).__name__, "fields": _stored(value._asdict(), arrays)}
-    if isinstance(value, dict):
-        return {"dict": {name: _stored(item, arrays) for name, item in value.items()}}
-    if isinstance(value, list | tuple):
-        return [_stored(item, arrays) for item in value]
-    return value.item() if isinstance(value, np.generic) else value
-
-
-def _loaded(value: Any, archive: Any) -> Any:
-    """Undo `_stored`."""
-    if isinstance(value, list):
-        return [_loaded(item, archive) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "array" in value:
-        return archive[value["array"]]
-    if "record" in value:
-        return _RECORDS[value["record"]](**_loaded(value["fields"], archive))
-    return {name: _loaded(item, archive) for name, item in value["dict"].items()}
+def _as_returned(population: Population) -> Array:
+    """The values of one run as the fitness function gave them, with any behaviour."""
+    if population.behaviour is None:
+        return population.fitness[0]
+    return np.column_stack([population.fitness[0], population.behaviour[0]])

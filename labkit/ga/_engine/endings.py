@@ -66,6 +66,8 @@ def _result(ending: Ending, place: int, settings: Settings, history: History | N
         "population": _own(last.chromosomes[place]),
         "fitness": last.fitness[place].copy(),
     }
+    if last.learnt is not None:
+        common["learnt"] = _own(last.learnt[place])
     if ending.archive is not None:
         memory = ending.archive[place]
         common["archive"] = settings.archive.kept(memory, settings.encoding, settings.goal)
@@ -80,7 +82,7 @@ def _own(chromosomes: Array) -> Array:
 
 
 def _decoded(rows: Array, encoding: Encoding) -> Array:
-    return widened(np.array(encoding.decode_rows(rows)))
+    return encoding.solutions(rows).copy()
 
 
 def _best(best: Best, place: int, encoding: Encoding) -> dict[str, Any]:
@@ -95,6 +97,8 @@ def _best(best: Best, place: int, encoding: Encoding) -> dict[str, Any]:
 
 def _front(population: Population, settings: Settings) -> dict[str, Any]:
     """Those whom nobody in the population dominates, each once, by their first objective."""
+    if population.learnt is not None:
+        population = population._replace(chromosomes=population.learnt)
     known = population.take(np.flatnonzero(~np.isnan(population.fitness[0]).any(axis=1))[None])
     fronts = Fronts(-merit(known.fitness, settings.goal), known.violation).numbers()[0]
     members = np.flatnonzero(fronts == 0)

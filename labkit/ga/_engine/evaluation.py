@@ -9,6 +9,7 @@ import numpy as np
 from labkit.ga._engine.calls import BEHAVIOUR, GOALS, Call, Widener
 from labkit.ga._engine.partial import note_scored, scored
 from labkit.ga.arguments import Array
+from labkit.ga.encoding import Encoding
 from labkit.ga.population import Population
 from labkit.ga.settings import Settings
 
@@ -28,16 +29,18 @@ class Evaluator:
         self.caches: dict[str, dict[bytes, Any]] = {name: {} for name in self.calls}
         self.widen = Widener()
         self.compact = getattr(self.encoding, "compact", False)
+        self.genes_are_solution = type(self.encoding).decode_rows is Encoding.decode_rows
         self.unfinished: Population | None = None  # its fitness is NaN where it is not known
         self.first: Population | None = None
 
     def __call__(self, chromosomes: Array) -> Population:
         """The population with `chromosomes[run, individual]`."""
         rows, shape = chromosomes.reshape(-1, self.encoding.length), chromosomes.shape[:2]
-        values = self._cached if self.settings.cache else self.values
+        # Without `cache`, the cache may still hold values that a checkpoint has lent it.
+        values = self._cached if self.settings.cache or self.caches["fitness"] else self.values
         violation = None
         if "constraints" in self.calls:
-            violation = np.maximum(values("constraints", rows), 0).sum(axis=1).reshape(shape)
+            violation = _violation(values("constraints", rows)).reshape(shape)
         try:
             fitness = values("fitness", rows)
         except BaseException as error:
@@ -45,16 +48,26 @@ class Evaluator:
             raise
         population = self._population(chromosomes, fitness, violation)
         if self.first is None:
+            if not self.settings.cache:
+                self.caches["fitness"].clear()
             self.first = Population._make(p if p is None else p[:1, :3].copy() for p in population)
         return population
 
+    def again(self, rows: Array) -> Population:
+        """Fresh values for chromosomes from a checkpoint, as one run. A cache then has them too."""
+        answers = {name: self.values(name, rows) for name in self.calls}
+        for name, values in answers.items() if self.settings.cache else ():
+            self.caches[name].update(zip(map(np.ndarray.tobytes, rows), values, strict=True))
+        violation = _violation(answers["constraints"])[None] if "constraints" in answers else None
+        return self._population(rows[None], answers["fitness"], violation)
+
     def values(self, name: str, rows: Array) -> Array:
         """What the "fitness" or the "constraints" function says of these chromosomes."""
-        individuals = np.asarray(self.encoding.decode_rows(rows))
         if self.compact:
-            individuals = individuals.astype(np.int8, copy=False)
-        elif individuals.itemsize < 8:
-            individuals = self.widen(individuals)
+            individuals = np.asarray(self.encoding.decode_rows(rows)).astype(np.int8, copy=False)
+        else:
+            wide = self.widen(rows) if self.genes_are_solution else rows
+            individuals = self.encoding.solutions(wide)
         return self.calls[name](individuals.view())
 
     def _population(self, chromosomes: Array, values: Array, violation: Array | None) -> Population:
@@ -89,3 +102,8 @@ class Evaluator:
                 by_row[place] = value
         if not np.isnan(fitness).all():
             self.unfinished = self._population(chromosomes, fitness, violation)
+
+
+def _violation(constraints: Array) -> Array:
+    """The total by which each row's constraints are broken."""
+    return np.maximum(constraints, 0).sum(axis=1)

@@ -9,7 +9,10 @@ from labkit.ga._engine.interrupts import stop_never_lost
 Raw = TypeVar("Raw")
 Final = TypeVar("Final")
 
-STOPPED = "This was stopped, so it has no result. To get one, run it again."
+STOPPED = (
+    "This was stopped, so it has no result. If you had run it before, your variable still holds "
+    "the OLD result. To get a new one, run it again."
+)
 NOTE = "ga.so_far() gives the work that was done before this, marked as partial."
 _latest: Callable[[], Any] | None = None
 

@@ -9,6 +9,7 @@ import numpy as np
 from labkit.ga._engine import progress
 from labkit.ga._engine.best import Best, updated
 from labkit.ga._engine.endings import Ending, results_of, status_of
+from labkit.ga._engine.interrupts import obey_stop
 from labkit.ga._engine.memory import reuse_freed_memory
 from labkit.ga._engine.recorder import Recorder
 from labkit.ga._engine.stopping import last_generation, require_room
@@ -69,12 +70,15 @@ class Runs:
         """Yield the latest population of the runs that go on, until none does."""
         for _ in progress.steps(lambda: self.generation, self.last, self.settings.progress):
             reasons = self._reasons()
+            obey_stop()
             everyone_stops = len(reasons) == len(self.history.going)
             if checkpoint is not None:  # before the runs retire, so that a time limit is no end
                 checkpoint.save(now=everyone_stops)
             if reasons:
                 self._retire(reasons)
             if everyone_stops:
+                if checkpoint is not None:
+                    checkpoint.finish()
                 return
             assert self.population is not None
             yield self.population
@@ -83,13 +87,15 @@ class Runs:
         """The results of the runs, which have all stopped."""
         return results_of(self.endings, self.settings, self.history)
 
+    def as_ending(self, reason: str) -> Ending:
+        """The runs that are still going, as they would be if they ended now."""
+        going, archive = self.history.going, self.state.get("archive")
+        reasons, spent = [reason] * len(going), np.full(len(going), self.evaluations)
+        return Ending(going, reasons, self.generation, spent, self.population, self.best, archive)
+
     def results_so_far(self, reason: str, unfinished: Population | None) -> Results:
         """The results as they stand, with the generation that was being evaluated, if any."""
-        going = self.history.going
-        spent = np.full(len(going), self.evaluations)
-        ending = Ending(
-            going, [reason] * len(going), self.generation, spent, self.population, self.best
-        )._replace(archive=self.state.get("archive"))
+        ending = self.as_ending(reason)
         if unfinished is not None:
             ending = ending.with_unfinished(unfinished, self.settings.goal)
         return results_of([*self.endings, ending], self.settings, self.history)
@@ -110,8 +116,7 @@ class Runs:
         if best is not None and settings.patience is not None:
             reasons |= _where(best.found_in <= self.generation - settings.patience, "stalled")
         if best is not None and settings.target is not None:
-            reaches = np.greater_equal if settings.goal == "max" else np.less_equal
-            reasons |= _where(reaches(best.feasible_fitness, float(settings.target)), "target")
+            reasons |= _where(reaches_target(best, settings), "target")
         return reasons
 
     def _retire(self, reasons: dict[int, str]) -> None:
@@ -137,6 +142,12 @@ class Runs:
             best and best.of_runs(rest),
             {name: values[rest] for name, values in self.state.items()},
         )
+
+
+def reaches_target(best: Best, settings: Any) -> Array:
+    """For each run, whether its best is feasible and as good as the target."""
+    reaches = np.greater_equal if settings.goal == "max" else np.less_equal
+    return reaches(best.feasible_fitness, float(settings.target))
 
 
 def _where(finished: Array, reason: str) -> dict[int, str]:
