@@ -56,7 +56,7 @@ class Bits(Encoding):
 
     def distance_table(self, these: Array, those: Array) -> Array:
         """Two bits differ if one is 1 and the other 0, so a product of matrices counts them."""
-        exact = np.float32 if self.length < 2**23 else np.float64
+        exact: Any = np.float32 if self.length < 2**23 else np.float64
         ours, theirs = these.astype(exact), those.astype(exact)
         table = ours @ (1 - 2 * theirs).mT
         table += theirs.sum(axis=2)[:, None]

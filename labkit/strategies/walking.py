@@ -92,8 +92,8 @@ class MutatingWalk(Walk):
     def __init__(self, settings: ga.BudgetSettings, move: Any) -> None:
         self.move = as_move(move, settings.encoding)
         super().__init__(settings, parts=self.move)
-        # A user's own move may be slow, or count its calls. An adaptive one reads the history.
-        if self.guarded or type(self.move).in_run is not ga.Mutation.in_run:
+        # An adaptive move reads the history, so it cannot be made ahead.
+        if type(self.move).in_run is not ga.Mutation.in_run:
             self.at_once = 1
 
     def mutants(self, walkers: ga.Population, count: int) -> Array:

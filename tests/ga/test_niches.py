@@ -24,11 +24,32 @@ def test_a_weak_penalty_misleads_the_search_but_not_the_result(goal, sign):
     assert weak.feasible and weak.best.sum() == strong.best.sum() == 9
 
 
-@pytest.mark.parametrize("at_once", [2**20, 3])
-def test_niche_counts(at_once, monkeypatch):
-    monkeypatch.setattr(niches, "GENES_AT_ONCE", at_once)
+def test_niche_counts():
     sharing = ga.Sharing(2).ready_for(ga.Reals(0, 9))
     assert sharing.niche_counts(np.array([[[0], [0], [1], [5.0]]])).tolist() == [[2.5, 2.5, 2, 1]]
+
+
+class Weighted(ga.Bits):
+    def distance(self, these, those):
+        return (these != those) @ np.arange(self.length)
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        ga.Bits(9),
+        Weighted(5),
+        ga.Reals(0, 3, 3),
+        ga.Integers(2**60, 2**60 + 4, 2),
+        ga.FixedPoint(2, 1, 2),
+        ga.Permutation(5),
+    ],
+)
+def test_quick_tables_and_parts_give_the_counts_of_the_definition(encoding, monkeypatch):
+    monkeypatch.setattr(niches, "PAIRS_AT_ONCE", 1)
+    rows = encoding.random((2, 40), np.random.default_rng(1))
+    plain = np.maximum(1 - encoding.distance(rows[:, :, None], rows[:, None]) / 3.3, 0).sum(axis=2)
+    np.testing.assert_allclose(ga.Sharing(3.3).ready_for(encoding).niche_counts(rows), plain)
 
 
 def test_sharing_fills_peaks_in_proportion_to_their_height():

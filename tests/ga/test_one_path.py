@@ -7,7 +7,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from labkit import ga
+from labkit import experiments, ga, strategies
 from labkit.ga._engine.guards import is_trusted
 
 CODED = [ga.Bits(30), ga.FixedPoint(3), ga.BinaryCoded(0, 1, [8, 9], gray=True)]
@@ -72,6 +72,15 @@ def test_the_methods_that_lesson_3_shows_are_called_in_every_generation(encoding
     with patch.object(kind, name, autospec=True, side_effect=getattr(kind, name)) as method:
         run(encoding)
     assert method.call_count == 30
+
+
+@pytest.mark.parametrize("method", [experiments.hill_climb, strategies.anneal])
+def test_a_pasted_move_gives_the_same_walk(method):
+    ours, mine = (
+        method(total, CODED[1], move=kind(), max_evaluations=99, runs=2, seed=1)[0].history.mean
+        for kind in (ga.BitFlip, pasted(ga.BitFlip, "change"))
+    )
+    assert (ours == mine).all()
 
 
 def test_trust_is_declared_and_does_not_pass_to_new_code():

@@ -120,8 +120,8 @@ def genes_after(cuts: ArrayLike, length: int) -> Array:
     >>> genes_after([1, 3], 4).astype(int).tolist()
     [[0, 1, 1, 1], [0, 0, 0, 1]]
     """
-    rows = _rows_by_cut(length)
-    return rows.take(cuts, 0) if rows.flags.c_contiguous else rows[np.array(cuts)]
+    rows, cuts = _rows_by_cut(length), np.asarray(cuts)
+    return rows.take(cuts, 0) if length <= SHORT else rows[cuts]
 
 
 def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:

@@ -11,7 +11,7 @@ from numpy.random import Generator, SeedSequence
 
 from labkit.ga._engine import storage
 from labkit.ga._engine.best import updated
-from labkit.ga._engine.migration import from_format_1, old_defaults, with_chromosomes
+from labkit.ga._engine.migration import RENAMED, from_format_1, old_defaults, with_chromosomes
 from labkit.ga._engine.renewal import EditedError, evaluated_again, renew_runs
 from labkit.ga.arguments import Array
 from labkit.ga.population import Population
@@ -92,6 +92,8 @@ class Checkpoint:
         if index["format"] == 1:
             from_format_1(settings, state)
             settings |= _as_json(old_defaults(settings, search.settings))
+            if (settings["method"], self.settings["method"]) in RENAMED:
+                settings["method"] = self.settings["method"]
         if search.encoding.kind == "Bits":  # a bit's width depends on the guards
             kind = np.int64 if search.guarded else np.int8
             state = with_chromosomes(state, lambda bits: bits.astype(kind))
@@ -110,11 +112,13 @@ class Checkpoint:
         return None
 
     def _carry_on(self, settings: dict[str, Any], state: dict[str, Any]) -> None:
-        runs, generation = self.search.runs, len(state["evaluations"]) - 1
+        runs, limits = self.search.runs, self.search.settings
         if difference := self._difference(settings):
             raise storage.refusal(self.path, difference, WAY_ON)
-        if generation > runs.last:
-            spent = f"{generation:,} generations and {state['evaluations'][-1]:,} evaluations"
+        generation, evaluations = len(state["evaluations"]) - 1, state["evaluations"][-1]
+        pairs = (generation, limits.generations), (evaluations, limits.max_evaluations)
+        if any(limit is not None and used > limit for used, limit in pairs):
+            spent = f"{generation:,} generations and {evaluations:,} evaluations"
             raise storage.refusal(self.path, f"has had {spent}, which is more than you now allow")
         try:
             self._restore(state)

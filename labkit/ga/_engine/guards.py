@@ -6,7 +6,6 @@ arrays that they get unchanged, make only valid chromosomes, and are right if a 
 """
 
 from dataclasses import fields, is_dataclass
-from functools import lru_cache
 from typing import Any
 
 from labkit.ga.arguments import Array, Shape
@@ -32,7 +31,6 @@ def is_trusted(part: object) -> bool:
     return _promises(type(part)) and all(map(is_trusted, within))
 
 
-@lru_cache(maxsize=256)
 def _promises(kind: type) -> bool:
     """A class answers for its own methods and its parents', but not for those of a subclass."""
     for each in kind.__mro__:
