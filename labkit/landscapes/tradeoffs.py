@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit import ga
-from labkit.ga.arguments import whole_number
+from labkit.ga.arguments import number_between, whole_number
 from labkit.landscapes.landscape import Function, checked_rows
 
 ZDT_DIMENSIONS = {1: 30, 2: 30, 3: 30, 4: 10, 6: 10}
@@ -49,13 +49,14 @@ class Tradeoff:
         return f"<{self.name}: {len(self.goal)} objectives over {self.encoding.length} values>"
 
 
-def zdt(number: int, dimensions: int | None = None) -> Tradeoff:
+def zdt(number: int, dimensions: int | None = None, best_at: float = 0) -> Tradeoff:
     """Problem `number` of Zitzler, Deb and Thiele (2000), with two objectives.
 
     The front of 1 is convex, that of 2 is concave, and that of 3 is in five pieces. Problem 4 has
     many false fronts, and in 6 most individuals fall at one end. (Number 5 is on bits, and is
     rarely used.) The usual reference point for the hypervolume is (1.1, 1.1). Except in problem 4,
-    the best individuals lie on the bounds, which flatters operators that stop there.
+    the best individuals lie on the bounds, which flatters operators that stop there. `best_at`,
+    from 0 to 1, moves the best value of every variable but the first, and leaves the front alone.
 
     >>> zdt(1, dimensions=3)([[0.25, 0, 0], [1, 0, 0]]).tolist()
     [[0.25, 0.5], [1.0, 0.0]]
@@ -66,7 +67,9 @@ def zdt(number: int, dimensions: int | None = None) -> Tradeoff:
     rest = whole_number("dimensions", dimensions, 2) - 1
     low, high = (-5, 5) if number == 4 else (0, 1)
     encoding = ga.Reals([0] + [low] * rest, [1] + [high] * rest)
-    return Tradeoff(f"ZDT{number:g}", partial(_zdt, number), encoding, ("min", "min"))
+    number_between("best_at", best_at, 0, 1)
+    costs = partial(_zdt, number, best_at)
+    return Tradeoff(f"ZDT{number:g}", costs, encoding, ("min", "min"), best_at)
 
 
 def dtlz2(objectives: int = 3, dimensions: int | None = None) -> Tradeoff:
@@ -83,9 +86,9 @@ def dtlz2(objectives: int = 3, dimensions: int | None = None) -> Tradeoff:
     return Tradeoff("DTLZ2", partial(_dtlz2, objectives), encoding, ("min",) * objectives, 0.5)
 
 
-def _zdt(number: int, x: np.ndarray) -> np.ndarray:
+def _zdt(number: int, best_at: float, x: np.ndarray) -> np.ndarray:
     """The first variable says where along the front; `g`, from the rest, how far behind it."""
-    first, rest = x[..., 0], x[..., 1:]
+    first, rest = x[..., 0], abs(x[..., 1:] - best_at)
     if number == 4:
         g = 1 + (10 + rest**2 - 10 * np.cos(4 * np.pi * rest)).sum(axis=-1)
     else:
