@@ -136,7 +136,7 @@ def grade(
                 lab_folder=lab,
                 overwrite=overwrite or (),
                 settings=Settings(not unconfined, jobs, time_scale),
-                progress=_progress,
+                progress=show_progress,
                 column=column,
                 tasks_only=tasks_only,
                 late_penalty=late_penalty,
@@ -148,7 +148,7 @@ def grade(
     say(summary(published))
 
 
-def _progress(done: int, total: int) -> None:
+def show_progress(done: int, total: int) -> None:
     """Count the notebooks on one line of a terminal, or by tenths in a log."""
     if sys.stderr.isatty():
         typer.echo(f"\rChecked {done} of {total}", err=True, nl=done == total)

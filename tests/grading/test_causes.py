@@ -97,7 +97,7 @@ def test_slow_is_not_endless():
         return f"""
 import time
 def tour_length(tour, table):
-    end = time.process_time() + {seconds} * (table == example)
+    end = time.process_time() + {seconds} * (table == example and tour == [0, 2, 1, 3, 4])
     for _ in range(10**9):
         if time.process_time() > end:
             return {LENGTH}

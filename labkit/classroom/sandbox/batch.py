@@ -12,8 +12,10 @@ from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing import connection
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
@@ -23,12 +25,30 @@ from labkit.classroom.sandbox.checks import Job, Settings, save_failure, save_re
 from labkit.classroom.sandbox.launcher import ConfinedLauncher, confinement
 
 Progress = Callable[[int, int], None]  # told how many are done, and how many there are
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 def check_all(
     jobs: list[Job], release: Release, settings: Settings, private: list[Path], progress: Progress
 ) -> None:
-    """Check the notebooks and store their results. No sandbox shows the `private` paths."""
+    """Check the notebooks and store their results."""
+    run_all(save_result, save_failure, jobs, release, settings, private, progress)
+
+
+def run_all(
+    work: Callable[[Given, Release, Settings, ConfinedLauncher | None], Made],
+    failed: Callable[[Given, str], Made],
+    jobs: list[Given],
+    release: Release,
+    settings: Settings,
+    private: list[Path],
+    progress: Progress,
+) -> list[Made]:
+    """Do some `work` on each student's notebook. No sandbox shows the `private` paths.
+
+    Where the work itself breaks down, `failed` is told why, and gives the outcome.
+    """
     # Windows allows a pool no more than 61 processes.
     judges = min(settings.jobs or _cores(), len(jobs), 61 if sys.platform == "win32" else len(jobs))
     progress(0, len(jobs))
@@ -38,10 +58,12 @@ def check_all(
         from labkit.grading import checking  # noqa: F401
 
         with _pool(judges, _Judge(release, settings, launcher)) as pool:
-            waiting = {pool.submit(_check, job): job for job in jobs}
-            for done, future in enumerate(as_completed(waiting), 1):
-                _finish(waiting[future], future)
-                progress(done, len(jobs))
+            waiting = {pool.submit(_do, work, job): job for job in jobs}
+            made = {}
+            for future in as_completed(waiting):
+                made[future] = _outcome(future, partial(failed, waiting[future]))
+                progress(len(made), len(jobs))
+    return [made[future] for future in waiting]
 
 
 def _imported_by(master: Path) -> list[str]:
@@ -51,13 +73,13 @@ def _imported_by(master: Path) -> list[str]:
     return sorted(filter(importlib.util.find_spec, named))
 
 
-def _finish(job: Job, future: Future[None]) -> None:
+def _outcome(future: Future[Made], failed: Callable[[str], Made]) -> Made:
     try:
-        future.result()
+        return future.result()
     except (ClassroomError, BrokenProcessPool):
         raise  # The machine's fault: it would strike every other student too.
     except Exception as error:
-        save_failure(job, f"{type(error).__name__}: {error}"[:300])
+        return failed(f"{type(error).__name__}: {error}"[:300])
 
 
 def _cores() -> int:
@@ -126,5 +148,5 @@ def _start(judge: _Judge, stop_signal: connection.Connection) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _check(job: Job) -> None:
-    save_result(job, _judge.release, _judge.settings, _judge.launcher)
+def _do(work: Callable[..., Made], job: object) -> Made:
+    return work(job, _judge.release, _judge.settings, _judge.launcher)

@@ -212,7 +212,7 @@ class Student:
             "carry_on": carry_on,
         }
         reply = self.backend(request)
-        if patient and self._deserves_more_time(reply, total):
+        if patient and self._deserves_more_time(reply):
             self.slow_batches += 1
             request["seconds"] = PATIENCE * seconds
             reply = self.backend(request)
@@ -228,12 +228,10 @@ class Student:
             self.returned.update(map(str, reply.get("returned", ())))
         return calls
 
-    def _deserves_more_time(self, reply: dict[str, Any], total: int) -> bool:
+    def _deserves_more_time(self, reply: dict[str, Any]) -> bool:
         if not reply["error"] or self.in_a_hurry or self.slow_batches >= _SLOW_BATCHES:
             return False
-        done = len(reply["calls"]) - 1
-        could_finish = done * PATIENCE >= total or total <= PATIENCE
-        return Crash.from_reply(reply["error"]).kind == "TooSlow" and could_finish
+        return Crash.from_reply(reply["error"]).kind == "TooSlow"
 
     def _note_memory(self, calls: list[Call], reply: dict[str, Any]) -> None:
         """Put first a result that depends on earlier calls: any other mistake may come of it."""

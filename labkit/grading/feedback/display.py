@@ -43,7 +43,8 @@ class ShownVerdict(Verdict):
         return verdict_box(self).html
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
+    """Turn a hint into HTML. All of it stays text, and what is between backticks is set as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text)).replace("\n", "<br>")
 
 
@@ -51,7 +52,7 @@ def _box(colour: str, heading: str, body: str) -> str:
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
         f'background:{colour}1a;padding:8px 12px;margin:2px 0;max-width:60em;line-height:1.5">'
-        f"<b>{_prose(heading)}</b>{body}</div>"
+        f"<b>{prose(heading)}</b>{body}</div>"
     )
 
 
@@ -93,7 +94,7 @@ def status_box(
     rows = [
         [
             label,
-            _prose(text)
+            prose(text)
             if label in ("Hint", "Note", "Debug")
             else f'<span style="{fixed};overflow-wrap:anywhere">{html.escape(text)}</span>',
         ]
@@ -128,7 +129,7 @@ def frequencies_box(picture: Frequencies) -> Box:
     lines = [
         f"{o}: {right:.{digits}%} expected, {seen:.{digits}%} yours" for o, right, seen in shares
     ]
-    return Box("\n".join([picture.title, *lines]), _prose(picture.title) + _grid(rows, "auto 1fr"))
+    return Box("\n".join([picture.title, *lines]), prose(picture.title) + _grid(rows, "auto 1fr"))
 
 
 def summary_box(subject: str, report: Report) -> Box:
@@ -145,6 +146,6 @@ def summary_box(subject: str, report: Report) -> Box:
 
 def notice_box(heading: str, lines: list[str], good: bool = False) -> Box:
     """Show a warning, or a reassurance if it is `good`."""
-    body = "".join(f"<div>{_prose(line)}</div>" for line in lines)
+    body = "".join(f"<div>{prose(line)}</div>" for line in lines)
     colour = _LOOKS["passed" if good else "partial"][2]
     return Box("\n".join([heading, *lines]), _box(colour, heading, body))

@@ -43,6 +43,10 @@ class Draws:
         """Return one of the items."""
         return items[self.integer(0, len(items) - 1)]
 
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        """Return all the items, in random order."""
+        return self.sample(items, len(items))
+
     def sample(self, items: Sequence[Item], count: int) -> list[Item]:
         """Return `count` of the items, none twice, in random order."""
         left = list(items)

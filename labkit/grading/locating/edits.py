@@ -1,6 +1,7 @@
 """Every version of a function that is one small change away from it."""
 
 import ast
+import contextlib
 import difflib
 import itertools
 import re
@@ -35,6 +36,32 @@ def edits(source: str) -> Iterator[Edit]:
     yield from _inside_lines(lines, places, expressions.NARROW)
     yield from _whole_lines(lines, function, statements.RULES)
     yield from _inside_lines(lines, places, expressions.WIDE)
+
+
+def plain_edits(source: str) -> Iterator[tuple[int, str, str]]:
+    """Yield changes that are fit to show: a line's number, its new text, and the new source.
+
+    >>> next(plain_edits("def f(x):\\n    return x < 1  # small"))[:2]
+    (2, '    return x <= 1  # small')
+    """
+    lines = source.encode().splitlines()
+    for rule, place in itertools.product(expressions.PLAIN, _places(ast.parse(source).body[0])):
+        node, line = place.node, lines[place.node.lineno - 1]
+        for _, code in rule(place) if node.lineno == node.end_lineno else ():
+            head, tail = line[: node.col_offset].decode(), line[node.end_col_offset :].decode()
+            if re.fullmatch(r"\([\d.]+\) [+-] 1", code):  # write `0`, and not `1 - 1`
+                code = repr(ast.literal_eval(ast.unparse(node)) + int(code[-3] + "1"))
+            if (code := ast.unparse(ast.parse(code))).startswith("not "):
+                continue  # a person would turn the comparison round
+
+            def whole(text: str, at: int = node.lineno) -> str:
+                return b"\n".join([*lines[: at - 1], text.encode(), *lines[at:]]).decode()
+
+            bare, bracketed = head + code + tail, f"{head}({code}){tail}"
+            with contextlib.suppress(SyntaxError):
+                alike = ast.dump(ast.parse(whole(bare))) == ast.dump(ast.parse(whole(bracketed)))
+                text = bare if alike else bracketed
+                yield node.lineno, text, whole(text)
 
 
 def _places(function: ast.AST) -> Iterator[Place]:

@@ -257,6 +257,8 @@ NARROW: list[Rule] = [
     _brackets,
     _start_value,
 ]
+#: Rules whose changes look like something that a person would write.
+PLAIN: list[Rule] = [_operator, _off_by_one, _opposite]
 WIDE: list[Rule] = [
     _too_much,
     _off_by_one,

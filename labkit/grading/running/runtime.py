@@ -31,6 +31,7 @@ from labkit.grading.running.surroundings import (
     variables_of,
     with_helpers,
 )
+from labkit.grading.running.tracing import trace
 from labkit.grading.running.watchdog import time_limit
 from labkit.grading.verdicts import CannotJudge
 
@@ -148,6 +149,9 @@ class Runtime:
         return request.get("function") or self._find(request["name"])
 
     def _look(self, request: dict[str, Any]) -> Any:
+        if request["do"] == "trace":
+            arguments = [unpack(packed, 0, self._find) for packed in request["arguments"]]
+            return trace(self._answer(request), arguments)
         looks = {"read": _value, "names": _names, "sources": _sources, "outside": _surroundings}
         return looks[request["do"]](self._answer(request))
 

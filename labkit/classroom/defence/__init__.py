@@ -1,0 +1,1 @@
+"""A sheet for each student's talk about their lab, and the examiner's keys to those sheets."""
