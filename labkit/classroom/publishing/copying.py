@@ -27,7 +27,7 @@ def look_for_copies(graded: GradedClass, lab: Lab) -> None:
         student, variant = grade.student, lab.variant_from(grade.student.variant)
         notebook, handout = _notebook(graded, grade), filled(lab, variant, False)
         aliases = [*student.other_ids, *filter(None, [student.email])]
-        handout = with_install_cell(handout, address_in(notebook))
+        handout = with_install_cell(handout, address_in(notebook) if notebook else None)
         works.append(Work(student.id, student.name, notebook, handout, student.problem, aliases))
         worked[student.id] = worked_answers(lab, variant)
     findings, state.by_hand_of = [], {}
