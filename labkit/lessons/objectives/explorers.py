@@ -20,19 +20,20 @@ PROBLEMS = {
 
 def own_site() -> Explorer:
     """Move a site on the map, and see which offers it dominates and which dominate it."""
-    names, costs = np.array(list(clinic.SITES)), np.array(list(clinic.offers().values()))
+    # Exact costs: after rounding, a site could seem to dominate one that is better for East.
+    names, costs = np.array(list(clinic.SITES)), clinic.unserved(list(clinic.SITES.values()))
 
     def listed(which: np.ndarray) -> str:
         return ", ".join(names[which]) or "none"
 
     def draw(panels: list[Axes], x: float, y: float) -> str:
-        west, east = own = clinic.unserved([x, y]).round()
+        west, east = own = clinic.unserved([x, y])
         for ax, point in zip(panels, [(x, y), (west, east)], strict=True):
             ax.plot(*point, "*", color=colours.CHANGED, markersize=14)
         for edge, colour in (108, colours.BLUE), (-3, colours.ORANGE):
             panels[1].fill_between([west, edge], east, edge, color=colour, alpha=0.2, linewidth=0)
         return (
-            f"Your site costs ({west:.0f}, {east:.0f}). "
+            f"Your site costs ({west:.1f}, {east:.1f}). "
             f"It dominates (blue, upper right): {listed(ga.dominates(own, costs, 'min'))}. "
             f"It is dominated by (orange, lower left): {listed(ga.dominates(costs, own, 'min'))}."
         )
@@ -103,8 +104,8 @@ def nsga2() -> Explorer:
     """Play a run of NSGA-II, with or without the crowding distance."""
     last, ax = 100, plots.panels(size=(7, 3.8))
     ax.set_yscale("symlog", linthresh=1, linscale=1.2)
-    ax.set_yticks([-1, 0, 1, 2, 4, 8], ["−1", "0", "1", "2", "4", "8"])
-    ax.set(xlim=(-0.03, 1.03), ylim=(-1, 10))
+    ax.set_yticks([-0.5, 0, 0.5, 1, 2, 4, 8], ["−0.5", "0", "0.5", "1", "2", "4", "8"])
+    ax.set_xlim(-0.03, 1.03)
     ax.set(xlabel="First cost", ylabel="Second cost (squeezed above 1)")
     ax.set_title("Grey: the true front. Filled dots: front 0. Rings: the rest")
     true_front = cache(landscapes.Tradeoff.true_front)
@@ -126,7 +127,9 @@ def nsga2() -> Explorer:
     ) -> str:
         costs = history(problem, crowding, seed)[generation]
         first = ga.front_numbers(costs, "min") == 0
-        plots.objectives.found(costs[first], true_front(problem, 400), ax)
+        truth = true_front(problem, 400)
+        plots.objectives.found(costs[first], truth, ax)
+        ax.set_ylim(truth[:, 1].min() - 0.08, 10)  # only ZDT3 goes below 0
         ax.plot(*costs[~first].T, "o", color=colours.MEAN, fillstyle="none", markersize=4.5)
         return (
             f"{first.sum()} of 30 are in front 0. Their first costs run from "

@@ -73,6 +73,18 @@ def found(costs: ArrayLike, truth: ArrayLike, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def offspring(parents: ArrayLike, genes: Mapping[str, ArrayLike], title: str, ax: Axes) -> Axes:
+    """Draw where the children's genes fall, for each setting, and a triangle for each parent."""
+    for (name, values), style in zip(genes.items(), ("-", "--"), strict=True):
+        density, edges = np.histogram(values, 100, (0, 1), density=True)
+        ax.plot((edges[1:] + edges[:-1]) / 2, density, style, label=name)
+    ax.plot(parents, np.zeros(np.shape(parents)), "^", color=colours.INK, clip_on=False, zorder=3)
+    ax.set(title=title, xlim=(0, 1), xlabel="The child's gene", ylabel="How often", yticks=[])
+    ax.set_ylim(0, None)
+    ax.legend()
+    return ax
+
+
 def dominated_area(costs: ArrayLike, reference: ArrayLike, ax: Axes) -> Axes:
     """Shade what the points dominate, as far as the reference point, which is a cross."""
     points, corner = np.reshape(costs, (-1, 2)), np.asarray(reference)
