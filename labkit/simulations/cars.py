@@ -31,6 +31,7 @@ class Drives:
     `progress` is how far along the track it came, in metres; driving backwards counts against
     it. `odometer` is the metres that its wheels rolled, `seconds` the time until it `crashed` or
     the drive ended, and `crossings` how often it crossed the start line in the right direction.
+    `side` is its mean distance to the right of the road's middle, and `top_speed` its highest.
 
     With `record=True` there are also `places[step, car]`, as complex numbers, `headings[step,
     car]`, and `neurons[step, car, neuron]`, the inputs first.
@@ -40,6 +41,8 @@ class Drives:
     odometer: Array
     seconds: Array
     crossings: Array
+    side: Array
+    top_speed: Array
     crashed: Array
     places: Array | None = None
     headings: Array | None = None
@@ -70,7 +73,7 @@ def drive(
     layers = policy.layers(weights)
     count = layers[0].shape[-1]
     place, heading = np.full(count, track.centre[0]), np.full(count, np.angle(track.ahead[0]))
-    speed, progress, odometer, ticks, crossings = np.zeros((5, count))
+    speed, progress, odometer, ticks, crossings, side, top_speed = np.zeros((7, count))
     driving, cell, film = np.ones(count, bool), track.cell(place), []
     for _ in range(STEPS):
         seen = track.sense(cell, heading + SENSORS[:, None])
@@ -89,21 +92,24 @@ def drive(
         crossings += np.ceil(progress / track.length) > np.ceil(before / track.length)
         odometer += speed * TICK
         ticks += driving
+        side += aside * driving
+        top_speed = np.maximum(top_speed, speed)
         # Where two roads meet, to take the other one is to leave one's own.
-        driving &= (track.clearance.take(cell) > 0) & (aside < ROAD)
+        driving &= (track.clearance.take(cell) > 0) & (abs(aside) < ROAD)
         if not record and not driving.any():
             break
     recorded = map(np.array, zip(*film, strict=True))
-    return Drives(progress, odometer, ticks * TICK, crossings, ~driving, *recorded)
+    measures = progress, odometer, ticks * TICK, crossings, side / ticks, top_speed
+    return Drives(*measures, ~driving, *recorded)
 
 
 def _along(track: Track, place: Array, progress: Array) -> tuple[Array, Array]:
-    """How far along the road each car is now, and how far to the side of its middle line."""
+    """How far along the road each car is now, and how far to the right of its middle line."""
     spacing = track.length / len(track.centre)
     mark = np.rint(progress / spacing).astype(np.intp)
     centre, ahead = track.centre.take(mark, mode="wrap"), track.ahead.take(mark, mode="wrap")
     offset = (place - centre) * ahead.conj()  # turned so that the road runs along the real axis
-    return mark * spacing + offset.real, abs(offset.imag)
+    return mark * spacing + offset.real, -offset.imag
 
 
 def _check(track: Track, noise: float, rng: Generator | None, policy: Policy) -> None:

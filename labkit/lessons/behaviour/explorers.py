@@ -21,7 +21,6 @@ Train = Callable[[Callable[[Array], Array], int], ga.Result]
 
 CAR_INPUTS = ("far left", "left", "ahead", "right", "far right", "speed")
 POLE_INPUTS = ("place", "speed", "sine", "cosine", "turning")
-HASTE = 2.5  # a film of cars runs this many times faster than life
 REWARDS = {
     "Metres along the track": "progress",
     "Seconds without a crash": "seconds",
@@ -118,7 +117,8 @@ def again_and_again(driver: ArrayLike, noise: float) -> Film:
             f"{drove.crashed.sum()} of the 50 drives end in a crash. Progress: from "
             f"{metres.min():.0f} to {metres.max():.0f} metres, and {metres.mean():.0f} on average."
         )
-        return _scene(caption, marks.fleet(ax, drove, slice(None), colours.BEST, True), drove, 0.9)
+        moving = marks.fleet(ax, drove, slice(None), colours.BEST, faint=True)
+        return Scene(caption, moving, marks.film_seconds(drove), still=0.9)
 
     return Film(
         draw,
@@ -140,7 +140,7 @@ def trial(drivers: Mapping[str, ArrayLike], **roads: tracks.Track) -> Film:
             moving += marks.fleet(panels[0], drove, [car], colour)
             verb = "crashes after" if drove.crashed[car] else "drives"
             news.append(f"{name}: {verb} {drove.progress[car]:.0f} metres.")
-        return _scene(" ".join(news), moving, drove, 0.5)
+        return Scene(" ".join(news), moving, marks.film_seconds(drove), still=0.5)
 
     ax = pictures.field(plots.panels(size=(6.8, 4.4)))
     for name, colour in paints.items():
@@ -177,11 +177,7 @@ def _race(
         f"metres along the track. A lap is {road.length:.0f} metres. "
         f"Crashes: {drove.crashed.sum()} of {len(weights)}."
     )
-    return _scene(caption, moving, drove, still=0.55)
-
-
-def _scene(caption: str, moving: list[Any], drove: cars.Drives, still: float) -> Scene:
-    return Scene(caption, moving, marks.steps_to_show(drove) * cars.TICK / HASTE, still)
+    return Scene(caption, moving, marks.film_seconds(drove), still=0.55)
 
 
 def _drawing(**roads: tracks.Track) -> Control:

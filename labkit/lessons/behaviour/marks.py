@@ -17,6 +17,7 @@ CAR = np.append(_HALF_CAR, _HALF_CAR[::-1].conj())
 WINDSCREEN = np.array([0.8 + 0.45j, 0.1 + 0.6j, 0.1 - 0.6j, 0.8 - 0.45j])
 CROSS = 0.8 * np.array([1 + 1j, -1 - 1j, 0, 1 - 1j, -1 + 1j])
 CART = np.array([0.25 + 0.1j, -0.25 + 0.1j, -0.25 - 0.1j, 0.25 - 0.1j])
+HASTE = 2.5  # a film of cars runs this many times faster than life
 POSITIVE, NEGATIVE = colours.BLUE, colours.RED
 
 
@@ -25,6 +26,11 @@ def steps_to_show(drove: cars.Drives) -> int:
     assert drove.places is not None
     moves = np.flatnonzero(np.diff(drove.places, axis=0).any(axis=1))
     return min(int(moves.max(initial=0)) + 20, cars.STEPS)
+
+
+def film_seconds(drove: cars.Drives) -> float:
+    """How long it takes to watch these drives."""
+    return steps_to_show(drove) * cars.TICK / HASTE
 
 
 def fleet(

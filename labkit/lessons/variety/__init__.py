@@ -1,0 +1,1 @@
+"""Lesson 18: novelty search and MAP-Elites."""

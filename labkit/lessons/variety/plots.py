@@ -1,0 +1,63 @@
+"""Pictures for lesson 18: the garden with its trap, and the maps of MAP-Elites."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+
+from labkit import ga
+from labkit.lessons.start import moths
+from labkit.lessons.start import plots as start
+from labkit.lessons.variety import hedge
+from labkit.plots import axes, colours
+
+SHADES = LinearSegmentedColormap.from_list("map", [colours.tint(colours.SKY, 0.2), colours.BLUE])
+LONGEST_TRIP = 14  # metres, at the dark end of the scale
+
+
+def garden(ax: Axes | None = None) -> Axes:
+    """Draw the hedges, the lamp and the moths' start."""
+    ax = start.garden(axes(ax, (6.4, 4)), hedge.TRAP)
+    ax.plot(moths.START.real, moths.START.imag, "o", color="white", mec=colours.INK, markersize=9)
+    return ax
+
+
+def distances(ax: Axes | None = None) -> Axes:
+    """Draw the shortest way to the lamp, over rings of equal distance from it."""
+    ax = garden(ax)
+    east, north = np.meshgrid(np.linspace(0, moths.WIDTH, 60), np.linspace(0, moths.HEIGHT, 40))
+    away = abs(east + 1j * north - moths.LAMP)
+    rings = ax.contour(east, north, away, range(2, 10), colors=colours.GREY, linewidths=0.7)
+    ax.clabel(rings, fmt="%d m", fontsize="small")
+    (left, right, _, top), (next_left, next_right, bottom, _) = hedge.TRAP
+    corners = left + 1j * top, right + 1j * top, next_left + 1j * bottom, next_right + 1j * bottom
+    way = np.array([moths.START, *corners, moths.LAMP])
+    ax.plot(way.real, way.imag, color=colours.BEST, linewidth=2.5)
+    ax.plot(next_left - 0.15, moths.LAMP.imag, "X", color=colours.RED, markersize=12)
+    return ax
+
+
+def scale(ax: Axes, high: float, label: str) -> Axes:
+    """Put a colour bar for `cells` beside a panel."""
+    ax.figure.colorbar(ScalarMappable(Normalize(0, high), SHADES), ax=ax, label=label, shrink=0.8)
+    return ax
+
+
+def cells(found: ga.Map, high: float, ax: Axes | None = None) -> Axes:
+    """Shade each filled cell of a map of two measures by its fitness, from 0 to `high`."""
+    ax, layout = axes(ax), found.layout
+    ends = zip(layout.low, layout.high, layout.cells, strict=True)
+    edges = [np.linspace(low, top, count + 1) for low, top, count in ends]
+    look: dict[str, Any] = {"edgecolors": "white", "linewidth": 0.5, "zorder": 0}
+    ax.pcolormesh(*edges, found.grid.T, cmap=SHADES, vmin=0, vmax=high, **look)
+    return ax
+
+
+def flights(found: ga.Map, ax: Axes | None = None) -> Axes:
+    """Draw the flight of every occupant of a map of the garden."""
+    ax, places = garden(ax), hedge.fly_trips(found.individuals).T
+    ax.plot(places.real, places.imag, color=colours.BEST, linewidth=0.6, alpha=0.45)
+    ax.plot(places[-1].real, places[-1].imag, "o", color=colours.INK, markersize=2.5)
+    return ax
