@@ -102,9 +102,9 @@ def pip_install(*arguments: str) -> None:
     subprocess.run([*command, "--no-compile", *arguments], cwd=ROOT, check=True)
 
 
-def settings_for_uv() -> dict[str, str] | None:
+def settings_for_uv(python: Path | str = PYTHON) -> dict[str, str] | None:
     """Spell pip's settings as uv's variables, or give None if pip has one that uv would miss."""
-    command = [str(PYTHON), "-X", "utf8", "-m", "pip", "config", "list"]
+    command = [str(python), "-X", "utf8", "-m", "pip", "config", "list"]
     listed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     settings = {"UV_INDEX_STRATEGY": "unsafe-best-match"}  # the newest in any index, as with pip
     for section in "global.", "install.", ":env:.":  # each overrides those before it

@@ -19,6 +19,7 @@ from labkit import progress
 PATIENCE = 120  # seconds; only a broken run waits this long
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+OFFLINE.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
 PLAIN_JUPYTERLAB = ("jupyterlab", "--allow-root")
 
 
