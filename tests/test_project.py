@@ -16,7 +16,7 @@ LAYERS = [
     "plots",
     "explorers grading",
     "classroom exercises questions",
-    "home lessons",
+    "home lessons slides",
     "cli __main__",
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}

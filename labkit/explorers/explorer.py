@@ -107,6 +107,11 @@ class Explorer:
         finally:
             self._show()
 
+    def magnify(self, factor: float) -> None:
+        """Draw the later frames with `factor` times as many pixels each way, as for a slide."""
+        self.figure.set_dpi(factor * self.figure.dpi)
+        self._frames.forget_background()
+
     def close(self) -> None:
         """Stop following the controls, and free the figure."""
         self.widget.close()

@@ -90,6 +90,10 @@ class Frames:
         for panel in self.panels:
             panel.wipe()
 
+    def forget_background(self) -> None:
+        """Have the next frame drawn in full."""
+        self._scales = None
+
     def render(self) -> None:
         """Draw the frame."""
         if len(self.figure.axes) != len(self.panels):

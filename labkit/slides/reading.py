@@ -1,0 +1,184 @@
+"""Take a stored lesson apart: into headings, prose, questions, and the things that it shows."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import unescape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from labkit.grading.feedback import rendering
+from labkit.grading.reports import Output
+from labkit.slides import fitting
+
+_FOLD = re.compile(r"<details[^>]*>\s*<summary[^>]*>(.*?)</summary>(.*?)</details>", re.S)
+_FOR_NOTEBOOKS = re.compile(r'<span class="jupyterlab">.*?</span>', re.S)
+_LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|[\w-]+\.ipynb|#)[^()\s]*\)")
+_SHOWN = re.compile(r"<img [^>]*>|<table.*?</table>|<pre>.*?</pre>", re.S)
+_NOT_THE_IDEA = re.compile(r"\b(plots|explorers|exercises|ax|axes|panels|picture|display)\b")
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture, as a PNG in base 64, and the words under it."""
+
+    png: str
+    alt: str
+    caption: str = ""
+    settings: str = ""
+
+
+@dataclass
+class Piece:
+    """One thing in a lesson.
+
+    Its `kind` is "heading", "prose", "predict" or "answer", with Markdown as its `text`; or
+    "formula", "table", "code" or "output", with `html` of some `height`; or "picture".
+    """
+
+    kind: str
+    text: str = ""
+    html: Markup = field(default_factory=Markup)
+    height: float = 0
+    frames: list[Frame] = field(default_factory=list)
+    level: int = 0  # of a heading
+    cell: int = -1  # the code cell that made it
+    folded: bool = False  # the lesson hides it until the reader has made a prediction
+    is_explorer: bool = False
+
+
+def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
+    """List a lesson's pieces in order, without the exercises, which are for doing at home."""
+    found: list[Piece] = []
+    in_exercise = False
+    for number, cell in enumerate(cells):
+        if "jupyterlab" in cell.get("metadata", {}).get("tags", ()):
+            continue
+        read = _code(cell, number) if cell["cell_type"] == "code" else _markdown(cell["source"])
+        for piece in read:
+            if piece.kind == "heading":
+                in_exercise = piece.text.startswith(("Exercise", "Quiz", "Further reading"))
+            if piece.kind == "Solution":
+                in_exercise = False
+            elif not in_exercise and piece.kind != "Hint":
+                found.append(piece)
+    return found
+
+
+def _markdown(source: str) -> Iterator[Piece]:
+    source = _LINK.sub(r"\1", _FOR_NOTEBOOKS.sub("", source))
+    *parts, last = _FOLD.split(source)
+    for before, summary, inside in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        yield from _blocks(before)
+        if summary.startswith(("Hint", "Solution")):
+            yield Piece("Hint" if summary.startswith("Hint") else "Solution")
+        else:
+            said = (piece.text for piece in _blocks(inside) if piece.kind == "prose")
+            yield Piece("answer", "\n\n".join(said))
+    yield from _blocks(last)
+
+
+def _blocks(source: str) -> Iterator[Piece]:
+    lines = source.split("\n")
+    for token in MarkdownIt().enable("table").parse(source):
+        if token.level or not token.map or token.type in ("hr", "html_block"):
+            continue
+        text = "\n".join(lines[slice(*token.map)]).strip()
+        if token.type == "heading_open":
+            yield Piece("heading", text.lstrip("# "), level=int(token.tag[1]))
+        elif token.type == "fence":
+            yield _listing(token.content.rstrip())
+        elif token.type == "table_open":
+            yield _table(rendering.text_html(text))
+        elif text.startswith("> **Predict"):
+            question = re.sub(r"^> ?(\*\*Predict\W*\*\* *)?", "", text, flags=re.M)
+            yield Piece("predict", question)
+        elif text.startswith("$$") and text.endswith("$$"):
+            yield Piece("formula", text, rendering.text_html(text), fitting.formula_height(text))
+        else:
+            yield Piece("prose", text)
+
+
+def _code(cell: dict[str, Any], number: int) -> Iterator[Piece]:
+    shown = [piece for output in cell.get("outputs", []) for piece in _output(output)]
+    code, folded = _idea_of(cell["source"]), any(piece.folded for piece in shown)
+    for piece in [*([_listing(code)] if code and not folded else []), *shown]:
+        piece.cell = number
+        yield piece
+
+
+def _idea_of(source: str) -> str:
+    """Keep the statements of a cell that compute. Its imports, claims and drawing are left out."""
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError:
+        return ""
+    lines, kept = source.split("\n"), []
+    for node in statements:
+        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        if not isinstance(node, ast.Assert | ast.Import | ast.ImportFrom):
+            kept += (
+                [] if _NOT_THE_IDEA.search(ast.unparse(node)) else [text + "\n" * ("\n" in text)]
+            )
+    return "\n".join(kept).rstrip()
+
+
+def _listing(code: str) -> Piece:
+    def comment_above(line: re.Match[str]) -> str:
+        return (
+            f"{line[1]}{line[3]}\n{line[1]}{line[2]}" if len(line[0]) > fitting.COLUMNS else line[0]
+        )
+
+    code = re.sub(r"^( *)(\S.*?)  (# [^\"'\n]*)$", comment_above, code, flags=re.M)
+    return Piece("code", code, rendering.code_html(code), fitting.code_height(code))
+
+
+def _printed(text: str) -> Piece:
+    html = rendering.output_html(Output("text", text.rstrip()))
+    return Piece("output", text, html, fitting.code_height(text.rstrip()))
+
+
+def _table(html: Markup) -> Piece:
+    plain = re.sub(r"<math.*?</math>", lambda math: re.sub("<[^>]*>", "", math[0]), html)
+    rows = [re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", row, re.S) for row in plain.split("</tr>")]
+    rows = [row for row in rows if row] or [[""]]
+    captions = re.findall("<caption>(.*?)</caption>", plain)
+    tall = fitting.table_height(rows) + 2 * fitting.height("".join(captions), fitting.SMALL)
+    return Piece("table", html=html, height=tall)
+
+
+def _output(output: dict[str, Any]) -> Iterator[Piece]:
+    data = {form: "".join(text) for form, text in output.get("data", {}).items()}
+    about, html = output.get("metadata", {}), data.get("text/html", "")
+    if output["output_type"] == "stream":
+        yield _printed("".join(output["text"]))
+    elif "image/png" in data:
+        yield _picture(data["image/png"], about.get("image/png", {}).get("alt", ""), about)
+    elif "text/markdown" in data:
+        yield from _blocks(data["text/markdown"])
+    elif html:
+        for part in _SHOWN.findall(html):
+            if piece := _from_html(part, about):
+                piece.folded = "labkit-fold" in html
+                yield piece
+    elif data.get("text/plain"):
+        yield _printed(data["text/plain"])
+
+
+def _from_html(part: str, about: dict[str, Any]) -> Piece | None:
+    if part.startswith("<pre"):
+        return _printed(unescape(re.sub("<[^>]*>", "", part)))
+    if part.startswith("<table"):
+        marked = re.sub(r"<tr style=[^>]*>\s*<td>", '<tr><td style="font-weight: bold">', part)
+        return _table(rendering.output_html(Output("html", marked)))
+    png, alt = re.search(r"image/png;base64,([^\"]+)", part), re.search(r'alt="([^"]*)', part)
+    return _picture(png[1], unescape(alt[1]) if alt else "", about) if png else None
+
+
+def _picture(png: str, alt: str, about: dict[str, Any]) -> Piece:
+    still = about.get("explorer", {})
+    frame = Frame(png, alt, still.get("caption", ""), "; ".join(still.get("settings", [])))
+    return Piece("picture", frames=[frame], is_explorer=bool(still))
