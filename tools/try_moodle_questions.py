@@ -66,6 +66,7 @@ def take(
     page = student.page("mod/quiz/startattempt.php", {"cmid": quiz, "sesskey": student.key})
     for picture in page.select(".que img[src*=pluginfile]"):
         assert student.fetch(str(picture["src"])).text.startswith("<svg")
+    assert not page.select(".que .emoticon")
     typed = {}
     for question, answers in zip(page.select(".que"), keys, strict=True):
         assert not re.search(r"NUMERICAL|SHORTANSWER|\{#|\$", question.text), question.text

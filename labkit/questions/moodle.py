@@ -106,7 +106,7 @@ def _cloze(text: str) -> str:
 @functools.lru_cache(maxsize=1024)
 def _block(text: str) -> str:
     page = _MARKDOWN.render(_bracketed(text))
-    return page.replace("<table>", '<table class="table table-sm w-auto">')
+    return page.replace("<table>", '<table class="table table-sm table-bordered w-auto">')
 
 
 def _bracketed(text: str) -> str:
