@@ -141,7 +141,7 @@ def contents(records: Array, encoding: Encoding) -> dict[str, Array]:
     """The arrays of a `Kept`."""
     chromosomes = widened(records["chromosomes"].copy())
     return {
-        "individuals": widened(np.array(encoding.decode_rows(chromosomes))),
+        "individuals": encoding.solutions(chromosomes).copy(),
         "chromosomes": chromosomes,
         "fitness": records["fitness"].copy(),
         "behaviour": records["behaviour"].copy(),

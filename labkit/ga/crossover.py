@@ -13,6 +13,7 @@ from labkit.ga._engine.arrays import (
     coin_tosses,
     different_cuts,
     genes_after,
+    genes_between,
     swap,
 )
 from labkit.ga._engine.draws import marked_genes
@@ -94,9 +95,9 @@ class TwoPoint(GeneSwap):
     """With chance `rate`, cut both parents at two random places and swap the middles."""
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
-        """Each couple swaps the genes that are after one of its cuts but not after the other."""
+        """Each couple swaps the genes between its two cuts."""
         one, other = different_cuts(2, couples, length, rng)
-        return genes_after(one, length) != genes_after(other, length)
+        return genes_between(one, other, length)
 
 
 @dataclass(frozen=True, init=False)

@@ -55,7 +55,8 @@ class Evolution(Search):
 
     def cross(self, parents: Population, couples: Array) -> Array:
         """The children's chromosomes, two from each couple."""
-        mothers, fathers = pick(parents.chromosomes, couples).reshape(2, -1, self.encoding.length)
+        both = pick(parents.chromosomes, couples).reshape(2, -1, self.encoding.length)
+        mothers, fathers = both[0], both[1]
         twins = self.plan.crossover.cross(mothers, fathers, self.rng, self.encoding)
         if self.guarded:
             twins = checked_chromosomes(twins, (2, *fathers.shape), self.encoding, "crossover")

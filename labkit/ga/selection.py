@@ -239,14 +239,17 @@ class Remainder(Selection):
     def select(self, fitness: Array, count: int, rng: Generator, goal: str) -> Array:
         """Copy the sure ones, draw the others, and shuffle so that couples are random."""
         sure = self._scaled(fitness, goal) > 1
-        owners = np.arange(sure.shape[1])  # of the sure places
-        if count < len(owners):  # there may not be room for them all, so draw lots
-            owners = (rng.random(sure.shape) - sure).argsort(axis=1)[:, :count]
-            sure = pick(sure, owners)
-        chosen = self.rest.select(fitness, count, rng, goal)
-        places = slice(sure.shape[1])
-        chosen[:, places] = np.where(sure, owners, chosen[:, places])
-        return rng.permuted(chosen, axis=1)
+        runs, size = sure.shape
+        if count < size:  # there may not be room for them all, so draw lots
+            chosen = (rng.random(sure.shape) - sure).argsort(axis=1)[:, :count]
+            free = ~pick(sure, chosen)
+        else:
+            chosen, free = np.arange(count) + np.zeros((runs, 1), int), np.ones((runs, count), bool)
+            free[:, :size] = ~sure
+        missing = free.sum(axis=1, keepdims=True)
+        if most := int(missing.max()):
+            chosen[free] = self.rest.select(fitness, most, rng, goal)[np.arange(most) < missing]
+        return rng.permuted(chosen, axis=1, out=chosen)
 
     def is_proportional(self) -> bool:
         """The sure places depend on the scale."""

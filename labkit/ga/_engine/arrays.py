@@ -47,12 +47,13 @@ def pick(individuals: Array, positions: Array) -> Array:
 
 def best_of(entrants: Array, merit: Array) -> Array:
     """The winner of each contest among `entrants[:, run, contest]`. The first wins a tie."""
-    merits = pick(merit, entrants)
-    winners, highest = entrants[0], merits[0]
+    if len(merit) > 1:  # lay the runs end to end, as if they were one
+        starts = row_starts(*merit.shape)
+        return best_of(entrants + starts, merit.reshape(1, -1)) - starts
+    winners, merits = entrants[0], merit.ravel()
     for rival in range(1, len(entrants)):
-        if rival > 1:
-            highest = np.maximum(highest, merits[rival - 1])
-        winners = np.where(merits[rival] > highest, entrants[rival], winners)
+        rivals = entrants[rival]
+        winners = np.where(merits[rivals] > merits[winners], rivals, winners)
     return winners
 
 
@@ -101,17 +102,18 @@ def swap(mothers: Array, fathers: Array, where: Array) -> Array:
     """Two children: copies of the parents that have swapped the genes `where` it is true."""
     # XOR with the parents' difference turns one parent's gene into the other's. It works on the
     # raw bits of any number, and is many times faster than `np.where`.
-    kind, raw = mothers.dtype, _RAW[mothers.itemsize]
-    if kind != raw or fathers.dtype != raw:
-        kind = np.result_type(mothers, fathers)
+    if (kind := mothers.dtype) != fathers.dtype:
+        mothers, fathers = np.array([mothers, fathers])  # which gives them one type
+        kind = mothers.dtype
+    if kind.kind != "i":
         raw = _RAW[kind.itemsize]
-        mothers, fathers = np.asarray(mothers, kind).view(raw), np.asarray(fathers, kind).view(raw)
-    children = np.empty((2, *mothers.shape), raw)
+        return swap(mothers.view(raw), fathers.view(raw), where).view(kind)
+    children = np.empty((2, *mothers.shape), kind)
     difference = np.bitwise_xor(mothers, fathers, children[1])
-    difference *= where.astype(bool, copy=False).view(np.int8)
+    difference *= np.asarray(where, bool).view(np.int8)
     np.bitwise_xor(mothers, difference, children[0])
     difference ^= fathers  # it is now the second children
-    return children.view(kind)
+    return children
 
 
 def genes_after(cuts: ArrayLike, length: int) -> Array:
@@ -125,8 +127,16 @@ def genes_after(cuts: ArrayLike, length: int) -> Array:
 
 
 def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:
-    """For each start and stop, a row of `length` marks: true in the slice `start:stop`."""
-    return genes_after(start, length) != genes_after(stop, length)
+    """For each start and stop, a row of `length` marks: true between the two cuts."""
+    if length**2 > 4 * SHORT:
+        return genes_after(start, length) != genes_after(stop, length)
+    return _rows_by_two_cuts(length).take(np.multiply(start, length + 1) + stop, 0)
+
+
+@lru_cache(maxsize=16)
+def _rows_by_two_cuts(length: int) -> Array:
+    rows = _rows_by_cut(length)
+    return (rows[:, None] != rows).reshape(-1, length)
 
 
 @lru_cache(maxsize=16)
@@ -204,22 +214,25 @@ def random_hits(count: int, rate: float, rng: Generator) -> Array:
     expected = count * rate
     enough = int(expected + 4 * math.sqrt(expected)) + 4
     hits = _next_hits(-1, enough, rate, rng)
-    while hits[-1] < count:
+    while hits.item(-1) < count:
         hits = np.concatenate([hits, _next_hits(hits[-1], enough, rate, rng)])
     return hits[: hits.searchsorted(count)]
 
 
 def _next_hits(last: int, count: int, rate: float, rng: Generator) -> Array:
     """A gap is a waiting time, rounded up. `rng.geometric` does the same at half the speed."""
-    waits = rng.exponential(-1 / math.log1p(-rate), count)
-    gaps = np.ceil(waits, out=waits).astype(np.intp)
-    gaps[0] += last
-    return np.add.accumulate(gaps)
+    waits = rng.standard_exponential(count)
+    waits *= -1 / math.log1p(-rate)
+    gaps = np.ceil(waits, waits).astype(np.intp)
+    gaps[0] = gaps.item(0) + last
+    return np.add.accumulate(gaps, out=gaps)
 
 
 def random_below(limit: int, count: int, rng: Generator) -> Array:
     """`rng.integers(limit, size=count)`, in half the time where the count is small."""
-    return (rng.random(count) * limit).astype(np.intp)
+    shares = rng.random(count)
+    shares *= limit
+    return shares.astype(np.intp)
 
 
 def different_integers(count: int, limit: int, columns: int, rng: Generator) -> Array:

@@ -29,6 +29,12 @@ class Best(NamedTuple):
 def updated(best: Best | None, seen: Population, goal: str, generation: int) -> Best:
     """`best`, with any run's individual replaced by a better one that has now been `seen`."""
     if best is not None and seen.violation is None:  # most generations bring nothing better
+        if len(fitness := seen.fitness) == 1:  # and one run can see that in a third of the time
+            so_far = best.feasible_fitness.item()
+            if goal == "max" and fitness.item(fitness.argmax()) <= so_far:
+                return best
+            if goal == "min" and fitness.item(fitness.argmin()) >= so_far:
+                return best
         beats = np.greater if goal == "max" else np.less
         if not (better := np.count_nonzero(beats(seen.fitness, best.individuals.fitness))):
             return best

@@ -150,7 +150,7 @@ class Call:
 
 
 def _ask(function: Callable[[Array], Any], individuals: Array) -> Any:
-    individuals.flags.writeable = False  # a fitness function must not edit the population
+    individuals.setflags(write=False)  # a fitness function must not edit the population
     answer = function(individuals)
     obey_stop()
     return answer

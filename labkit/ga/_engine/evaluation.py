@@ -65,9 +65,10 @@ class Evaluator:
         """What the "fitness" or the "constraints" function says of these chromosomes."""
         if self.compact:
             individuals = np.asarray(self.encoding.decode_rows(rows)).astype(np.int8, copy=False)
+        elif self.genes_are_solution:
+            individuals = self.widen(rows)
         else:
-            wide = self.widen(rows) if self.genes_are_solution else rows
-            individuals = self.encoding.solutions(wide)
+            individuals = self.encoding.solutions(rows)
         return self.calls[name](individuals.view())
 
     def _population(self, chromosomes: Array, values: Array, violation: Array | None) -> Population:

@@ -6,6 +6,8 @@ import numpy as np
 
 from labkit.ga.arguments import Array
 
+_PADDING = np.zeros(8, np.uint8)  # so that a whole word can be read from the last byte on
+
 
 @lru_cache(maxsize=64)
 def _layout(widths: tuple[int, ...]) -> tuple[Array, Array, Array]:
@@ -26,7 +28,7 @@ def to_numbers(rows: Array, widths: tuple[int, ...]) -> Array:
     bits, (count, length) = rows.astype(np.int8, copy=False), rows.shape
     # Eight bits go to a byte. Rows that fill their last byte can all be packed in one go.
     packed = np.packbits(bits, axis=1 if length % 8 else None).reshape(count, -(-length // 8))
-    padded = np.concatenate([packed.ravel(), np.zeros(8, np.uint8)])
+    padded = np.concatenate([packed.ravel(), _PADDING])
     # words[i, row] is the number that starts at byte i of that row and runs on for a few bytes.
     word = mask.dtype.newbyteorder(">")
     words: Array = np.ndarray(packed.shape[::-1], word, padded, strides=(1, packed.shape[1]))
