@@ -127,11 +127,14 @@ class Encoding:
 
     def bounds_at(self, positions: Array) -> tuple[Array, Array]:
         """The bounds of the genes at `positions`, in chromosomes that are laid end to end."""
-        low, high = self.bounds
-        if self.same_bounds:  # one number serves them all
-            return low[0, ...], high[0, ...]
+        if self.same_bounds:
+            return self._first_bounds  # one number serves them all
         genes = positions % self.length
-        return low[genes], high[genes]
+        return self.bounds[0][genes], self.bounds[1][genes]
+
+    @cached_property
+    def _first_bounds(self) -> tuple[Array, Array]:
+        return self.bounds[0][0, ...], self.bounds[1][0, ...]
 
     def distance(self, these: Array, those: Array) -> Array:
         """How far apart chromosomes are: by default, the number of genes in which they differ.

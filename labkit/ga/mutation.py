@@ -76,7 +76,8 @@ class GeneMutation(Mutation):
     ) -> tuple[Array, Array, Array]:
         """The positions in that long row of the genes that the `rate` picks, and their bounds."""
         chosen = mutation_sites(self.rate, self.per, chromosomes, rng, encoding)
-        return chosen, *encoding.bounds_at(chosen)
+        low, high = encoding.bounds_at(chosen)
+        return chosen, low, high
 
     def once(self) -> Mutation:
         """Change exactly one gene in every chromosome."""

@@ -50,7 +50,7 @@ def best_of(entrants: Array, merit: Array) -> Array:
     if len(merit) > 1:  # lay the runs end to end, as if they were one
         starts = row_starts(*merit.shape)
         return best_of(entrants + starts, merit.reshape(1, -1)) - starts
-    winners, merits = entrants[0], merit.ravel()
+    winners, merits = entrants[0], merit[0]
     for rival in range(1, len(entrants)):
         rivals = entrants[rival]
         winners = np.where(merits[rivals] > merits[winners], rivals, winners)
@@ -110,7 +110,8 @@ def swap(mothers: Array, fathers: Array, where: Array) -> Array:
         return swap(mothers.view(raw), fathers.view(raw), where).view(kind)
     children = np.empty((2, *mothers.shape), kind)
     difference = np.bitwise_xor(mothers, fathers, children[1])
-    difference *= np.asarray(where, bool).view(np.int8)
+    marks = np.asarray(where, bool)
+    difference *= marks.view(kind) if kind.itemsize == 1 else marks.astype(kind)
     np.bitwise_xor(mothers, difference, children[0])
     difference ^= fathers  # it is now the second children
     return children

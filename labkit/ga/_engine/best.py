@@ -29,12 +29,8 @@ class Best(NamedTuple):
 def updated(best: Best | None, seen: Population, goal: str, generation: int) -> Best:
     """`best`, with any run's individual replaced by a better one that has now been `seen`."""
     if best is not None and seen.violation is None:  # most generations bring nothing better
-        if len(fitness := seen.fitness) == 1:  # and one run can see that in a third of the time
-            so_far = best.feasible_fitness.item()
-            if goal == "max" and fitness.item(fitness.argmax()) <= so_far:
-                return best
-            if goal == "min" and fitness.item(fitness.argmin()) >= so_far:
-                return best
+        if len(seen.fitness) == 1:
+            return _updated_in_one_run(best, seen, goal, generation)
         beats = np.greater if goal == "max" else np.less
         if not (better := np.count_nonzero(beats(seen.fitness, best.individuals.fitness))):
             return best
@@ -55,3 +51,18 @@ def updated(best: Best | None, seen: Population, goal: str, generation: int) -> 
     if leaders.violation is not None:
         fitness = np.where(leaders.violation[:, 0] > 0, np.nan, fitness)
     return Best(leaders, fitness, found_in)
+
+
+def _updated_in_one_run(best: Best, seen: Population, goal: str, generation: int) -> Best:
+    """The same with plain numbers, which is several times quicker."""
+    at = seen.fitness.argmax() if goal == "max" else seen.fitness.argmin()
+    new, old = seen.fitness.item(at), best.feasible_fitness.item()
+    if new <= old if goal == "max" else new >= old:
+        return best
+    place, behaviour = slice(at, at + 1), seen.behaviour
+    leader = Population(
+        seen.chromosomes[:, place].copy(),  # so that it does not keep its whole generation alive
+        seen.fitness[:, place],
+        behaviour=None if behaviour is None else behaviour[:, place],
+    )
+    return Best(leader, leader.fitness[0], np.array([generation]))

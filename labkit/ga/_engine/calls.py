@@ -9,6 +9,7 @@ import numpy as np
 
 from labkit.ga._engine.arrays import widened
 from labkit.ga._engine.interrupts import obey_stop
+from labkit.ga._engine.memory import fresh_block
 from labkit.ga._engine.partial import note_scored, scored
 from labkit.ga._engine.workers import in_workers
 from labkit.ga.arguments import Array, Shape
@@ -182,7 +183,7 @@ class Widener:
     """Makes 64-bit copies of bits. Fresh memory for a large copy costs as much as the copying."""
 
     def __init__(self) -> None:
-        self.memory = bytearray()
+        self.memory: Any = b""
         self.lent: Callable[[], Any] = lambda: None
 
     def __call__(self, genes: Array) -> Array:
@@ -191,7 +192,7 @@ class Widener:
             return widened(genes)
         if self.lent() is not None or len(self.memory) < 8 * genes.size:
             # NumPy's own would come in huge pages, which a virtual machine is slow to supply.
-            self.memory = bytearray(8 * genes.size)
+            self.memory = fresh_block(8 * genes.size)
         flat = np.frombuffer(self.memory, np.int64, genes.size)
         self.lent = weakref.ref(flat)  # every view of it keeps it alive
         wide = flat.reshape(genes.shape)

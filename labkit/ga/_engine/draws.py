@@ -47,16 +47,14 @@ def mutation_sites(
     rate: float | None, per: str, chromosomes: int, rng: Generator, encoding: Encoding
 ) -> Array:
     """The positions of the genes that mutate, with the chromosomes laid end to end."""
-    if per == "gene":
-        return _hits(rate, chromosomes, encoding.length, rng)
     lengths = encoding.segments if per == "segment" else (encoding.length,)
-    hits = _hits(rate, chromosomes, len(lengths), rng)  # one gene of each of these will change
+    chances = encoding.length if per == "gene" else len(lengths)  # in each chromosome
+    hits = random_hits(chromosomes * chances, 1 / max(chances, 4) if rate is None else rate, rng)
+    if per == "gene":
+        return hits
+    # One gene changes in each segment, or chromosome, that is hit.
     if lengths.count(lengths[0]) == len(lengths):
         return hits * lengths[0] + random_below(lengths[0], len(hits), rng)
     chromosome, segment = np.divmod(hits, len(lengths))
     starts = np.cumsum(lengths) - lengths
     return chromosome * encoding.length + starts[segment] + rng.integers(np.take(lengths, segment))
-
-
-def _hits(rate: float | None, chromosomes: int, each: int, rng: Generator) -> Array:
-    return random_hits(chromosomes * each, 1 / max(each, 4) if rate is None else rate, rng)

@@ -35,12 +35,12 @@ class Evaluator:
 
     def __call__(self, chromosomes: Array) -> Population:
         """The population with `chromosomes[run, individual]`."""
-        rows, shape = chromosomes.reshape(-1, self.encoding.length), chromosomes.shape[:2]
+        rows = chromosomes.reshape(-1, self.encoding.length)
         # Without `cache`, the cache may still hold values that a checkpoint has lent it.
         values = self._cached if self.settings.cache or self.caches["fitness"] else self.values
         violation = None
         if "constraints" in self.calls:
-            violation = _violation(values("constraints", rows)).reshape(shape)
+            violation = _violation(values("constraints", rows)).reshape(chromosomes.shape[:2])
         try:
             fitness = values("fitness", rows)
         except BaseException as error:

@@ -90,7 +90,7 @@ class Recorder:
         if self._genes:
             generations, populations = zip(*self._genes, strict=True)
             stride = -(-populations[0].shape[1] // DIVERSITY_SAMPLE)
-            samples = _stack([chromosomes[:, ::stride] for chromosomes in populations])
+            samples = _stack(populations if stride == 1 else [p[:, ::stride] for p in populations])
             self._write("diversity", generations[0], self.encoding.diversity(samples))
             self._genes = []
 
@@ -129,4 +129,6 @@ class Recorder:
 
 def _stack(arrays: Sequence[Array]) -> Array:
     """A large population comes alone, and then there is no need to copy it."""
-    return np.array(arrays) if len(arrays) > 1 else arrays[0][None]
+    if len(arrays) == 1:
+        return arrays[0][None]
+    return np.concatenate(arrays).reshape(len(arrays), *arrays[0].shape)

@@ -41,7 +41,7 @@ class Runs:
     @property
     def generation(self) -> int:
         """The number of the latest generation."""
-        return self.history.generation
+        return len(self.history.evaluations) - 1
 
     def count(self, evaluated: Population) -> None:
         """Note that these individuals have been evaluated."""
