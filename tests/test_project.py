@@ -15,6 +15,7 @@ LAYERS = [
     "diophantine experiments hamming landscapes perceptron simulations strategies programs tsp",
     "plots",
     "explorers grading",
+    "catalogue",
     "classroom exercises questions",
     "home lessons slides",
     "cli __main__",

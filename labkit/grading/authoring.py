@@ -16,7 +16,7 @@ from labkit.grading.checks.expectations import (
 from labkit.grading.checks.keys import Withheld
 from labkit.grading.checks.laws import Law
 from labkit.grading.checks.rates import expect_rate
-from labkit.grading.checks.student import Student
+from labkit.grading.checks.student import WORKS, Student
 from labkit.grading.checks.values import as_numbers, like, same, show
 from labkit.grading.checks.wiring import (
     expect_fresh_draws,
@@ -33,6 +33,7 @@ from labkit.grading.verdicts import Frequencies, Mistake
 __all__ = [
     "EVOLVE",
     "RNG",
+    "WORKS",
     "ByHand",
     "Call",
     "Draws",

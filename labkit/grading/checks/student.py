@@ -21,6 +21,8 @@ from labkit.grading.verdicts import Mistake, clip
 #: A function of the notebook, by its name. An exercise may give the function itself.
 Answer = str | Callable[..., Any]
 
+#: The share of a task's points for working on ordinary inputs. The rest is for making no mistake.
+WORKS = 0.7
 BORROWED = "borrowed-from-labkit"
 #: After one of these there is nothing more to learn from an answer.
 FINAL = {*FATAL, NOT_ATTEMPTED, "undefined", BORROWED}

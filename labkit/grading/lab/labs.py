@@ -49,6 +49,11 @@ class Task:
     uses: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        # A definition from the catalogue learns here which of the student's functions it checks.
+        if for_task := getattr(self.check, "for_task", None):
+            object.__setattr__(self, "check", for_task(self.name))
+
 
 class Lab:
     """One edition of a lab. `load_lab` gives the newest, and `edition_of` an earlier one.
@@ -74,7 +79,9 @@ class Lab:
         self.edition: int = getattr(checks, "EDITION", 1 + len(list(folder.glob("edition_*.py"))))
         self.master = folder / "master.ipynb"
         stand_ins = folder / "stand_ins.py"
-        self.stand_ins = stand_ins.read_text(encoding="utf-8-sig") if stand_ins.exists() else ""
+        own = stand_ins.read_text(encoding="utf-8-sig") if stand_ins.exists() else ""
+        lent = (getattr(task.check, "stand_in_source", "") for task in checks.TASKS)
+        self.stand_ins = "\n".join([own, *lent])
         self.newest = self
         self._set_tasks(checks.TASKS)
         self._set_written_points(checks)
@@ -94,10 +101,11 @@ class Lab:
             if task.name in names[:position]:
                 raise LabError(f"The lab {self.name} has two tasks named {task.name}.")
             for name in task.uses:
-                if name in names[position:] or f"def {name}(" not in self.stand_ins:
+                source = self.stand_ins if name in names else self.master.read_text("utf-8")
+                if name in names[position:] or f"def {name}(" not in source:
                     raise LabError(
                         f"The task {task.name} uses {name}, which must be an earlier task "
-                        "and a function in stand_ins.py."
+                        "that is from the catalogue, or has a function in stand_ins.py."
                     )
         # A function that is no longer a task is given in the notebook, and needs no stand-in.
         self.tasks = [replace(t, uses=tuple(n for n in t.uses if n in names)) for t in tasks]
