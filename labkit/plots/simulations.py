@@ -59,3 +59,14 @@ def rail(ax: Axes | None = None) -> Axes:
     ax.set(xlim=(-3.2, 3.2), ylim=(-1.3, 1.3), aspect="equal")
     ax.set_axis_off()
     return ax
+
+
+def tip_height(weights: ArrayLike, label: str, ax: Axes | None = None) -> Axes:
+    """Draw the height of one network's pole through a swing-up, while its cart is on the rail."""
+    ax, states = axes(ax), pole.swing_up(weights, record=True).states
+    assert states is not None
+    place, _, angle, _ = states[abs(states[..., 0]) <= pole.RAIL].T
+    ax.plot(pole.TICK * np.arange(len(place)), (1 + np.cos(angle)) / 2, label=label)
+    ax.set(xlabel="Seconds", ylabel="Height of the tip", xlim=(0, pole.TICK * pole.SWING_STEPS))
+    ax.legend(loc="lower right")
+    return ax

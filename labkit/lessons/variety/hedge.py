@@ -14,9 +14,9 @@ BEATS = moths.PLANS.length
 TRIPS = ga.Reals([-120] * BEATS + [0], [120] * BEATS + [BEATS])
 
 
-def ends(plans: ArrayLike, hedges: moths.Hedges = TRAP) -> Array:
+def ends(plans: ArrayLike) -> Array:
     """Where each moth ends: a row of (metres east, metres north)."""
-    places = moths.fly(plans, hedges)[:, -1]
+    places = moths.fly(plans, TRAP)[:, -1]
     return np.column_stack([places.real, places.imag])
 
 
@@ -41,3 +41,14 @@ def length_and_landing(trips: ArrayLike) -> Array:
     places = fly_trips(trips)
     beats = np.count_nonzero(np.diff(places), axis=1)
     return np.column_stack([beats * moths.WINGBEAT, places[:, -1].real, places[:, -1].imag])
+
+
+def round_the_hedges(places: Array) -> Array:
+    """About how far each place is from the lamp for a moth that knows the way."""
+    (_, right, _, top), (_, next_right, bottom, _) = TRAP
+    here, gaps = places @ [1, 1j], (complex(right, top + 0.2), complex(next_right, bottom - 0.2))
+    flown = np.zeros(len(here))
+    for gap in gaps:
+        onward = np.where(here.real < gap.real, gap, here)
+        here, flown = onward, flown + abs(onward - here)
+    return flown + abs(moths.LAMP - here)
