@@ -19,8 +19,8 @@ def without_code(text):
     return re.sub(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]*\$", "", text, flags=re.S)
 
 
-def test_the_course_has_seventeen_lessons_a_glossary_and_twenty_explorers():
-    assert list(range(17)) == NUMBERS
+def test_the_course_has_nineteen_lessons_a_glossary_and_twenty_explorers():
+    assert list(range(19)) == NUMBERS
     assert (reading.FOLDER / "glossary.ipynb").exists()
     assert sum(len(reading.stills(path)) for path in LESSONS) >= 20
 

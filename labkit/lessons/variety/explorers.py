@@ -49,7 +49,9 @@ def searching(**searches: Callable[[int], ga.Result]) -> Film:
             news = "A moth is at the lamp, and the run ends."
         places = moths.fly(populations[shown], hedge.TRAP)
         best = [hedge.from_lamp(ends[shown]).argmin()]
-        moving = _moths(ax, places, colours.ORANGE, 0.8) + _moths(ax, places[best], colours.INK, 1.6)
+        moving = _moths(ax, places, colours.ORANGE, 0.8) + _moths(
+            ax, places[best], colours.INK, 1.6
+        )
         return Scene(f"Generation {shown}. {news}", moving, seconds=1.6)
 
     generation = slider("Generation", 0, LAST, step=STRIDE)
@@ -102,11 +104,13 @@ def styles(found: ga.Map) -> Film:
         if (row := _occupant(found, cell)) is None:
             return Scene("No driver has behaved like this.", moving, seconds=0.5)
         drove = cars.drive(found.individuals[row], tracks.CIRCUIT, record=True)
-        moving += marks.sensors(panels[1], drove, 0) + marks.fleet(panels[1], drove, [0], colours.BEST)
+        moving += marks.sensors(panels[1], drove, 0) + marks.fleet(
+            panels[1], drove, [0], colours.BEST
+        )
         side, speed = found.behaviour[row]
         caption = (
-            f"It keeps {abs(side):.1f} metres to the {'right' if side > 0 else 'left'}, and reaches "
-            f"{speed:.0f} metres a second. It drives {found.fitness[row]:.0f} metres"
+            f"It keeps {abs(side):.1f} metres to the {'right' if side > 0 else 'left'}, and "
+            f"reaches {speed:.0f} metres a second. It drives {found.fitness[row]:.0f} metres"
             + (" and crashes." if drove.crashed[0] else ".")
         )
         return Scene(caption, moving, marks.film_seconds(drove))
@@ -136,7 +140,7 @@ def _frame(ax: Axes, layout: ga.MapElites, cell: tuple[int, int]) -> Marks:
 
 
 def _moths(ax: Axes, places: Array, colour: str, width: float, size: float = 1) -> list[Marks]:
-    """Moths and their trails, from `places[moth, wingbeat]`. Each faces the way that it last flew."""
+    """Moths and their trails, from `places[moth, wingbeat]`. Each faces as it last flew."""
     beats = np.diff(places, axis=1, prepend=places[:, :1] - 1)
     latest = np.maximum.accumulate(np.arange(places.shape[1]) * (beats != 0), axis=1)
     turns = size * np.exp(1j * np.angle(np.take_along_axis(beats, latest, axis=1)))
