@@ -1,6 +1,7 @@
 """Run many settings, on one core, on all of them or on a cluster."""
 
 import inspect
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
@@ -65,7 +66,10 @@ def compare(
             check_measure(arguments["goal"], by, reference_point)
 
     results: dict[str, Runs] = {}
-    jobs = [(name, *call) for name, call in calls.items()]
+    jobs = [
+        (_runner(arguments, workers), name, method, arguments)
+        for name, (method, arguments) in calls.items()
+    ]
     bar = _bar.bar(total=len(calls), unit="setting", delay=2, disable=not progress)
     earlier = latest()
 
@@ -77,7 +81,7 @@ def compare(
         tested = reference if reference in results else None
         return lambda: Comparison(results, by, tested, unfinished, reference_point)
 
-    with bar, keeping_work(so_far), in_workers(workers, _run, jobs) as finished:
+    with bar, keeping_work(so_far), in_workers(workers, operator.call, jobs) as finished:
         for name, its_runs in zip(calls, finished, strict=True):
             if reference_point is not None or isinstance(its_runs, fairness.Remeasured):
                 fairness.on_one_budget(results | {name: its_runs})  # refuse now, and not at the end
@@ -162,6 +166,18 @@ def _check_checkpoints(calls: Iterable[tuple[object, Setting]]) -> None:
 def _check_equal_time(calls: Iterable[tuple[object, Setting]]) -> None:
     if len({arguments.get("time_limit") for _, arguments in calls}) > 1:
         raise ValueError("every setting needs the same time_limit: give it to compare itself")
+
+
+def _runner(arguments: Setting, workers: int) -> Callable[..., Runs]:
+    """A worker gets a copy of a noisy function. It must not draw the same noise as the others."""
+    if workers == 1:
+        return _run
+    from labkit.ga._engine.noise import Reseeded, generators_of  # only workers need it
+
+    functions = (arguments.get(name) for name in ("fitness", "constraints"))
+    return Reseeded(
+        _run, [held for each in functions if each is not None for held in generators_of(each)]
+    )
 
 
 def _run(name: str, method: Callable[..., Runs], arguments: Setting) -> Runs:

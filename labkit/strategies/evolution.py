@@ -119,7 +119,7 @@ class OneFifth(Walk, Strategy):
         super().__init__(settings)
         self.grow = math.exp(0.8 / math.sqrt(self.encoding.length + 1))
         self.shrink = self.grow**-0.25  # four failures undo one success
-        self.at_once = 1 if self.guarded else min(self.at_once, 12)
+        self.at_once = min(self.at_once, 12)
         self.spans = self.folding.span * self.shrink ** np.arange(self.at_once)[:, None]
 
     def plan(self, walkers: ga.Population) -> ga.Population:

@@ -5,6 +5,7 @@ which NumPy does almost as quickly as one. They are still evaluated one by one, 
 kept, the rest are thrown away unseen.
 """
 
+import operator
 from abc import abstractmethod
 from typing import Any
 
@@ -23,8 +24,9 @@ class Walk(ga.Search):
 
     def __init__(self, settings: ga.BudgetSettings, parts: Any = ()) -> None:
         super().__init__(settings, size=1, parts=parts)
-        self.matches = np.greater_equal if settings.goal == "max" else np.less_equal
+        self.matches = operator.ge if settings.goal == "max" else operator.le
         self.worst = -np.inf if settings.goal == "max" else np.inf
+        self.alone = settings.runs == 1 and settings.constraints is None and not settings.cache
         genes = settings.runs * self.encoding.length
         self.at_once = max(1, min(MOST_TRIES // settings.runs, MOST_GENES // genes))
         # These want a look at the run after each try. That does not change what is tried.
@@ -46,19 +48,19 @@ class Walk(ga.Search):
         runs = self.runs
         plan, before = self._taken_up() if PAUSED[0] in runs.state else (self.plan(walkers), 0)
         most = 1 if self.pauses else int(runs.last - runs.generation)
-        bars = plan.fitness.T[..., None]
-        tries = plan.chromosomes.swapaxes(0, 1)[:, :, None]  # [try, run, 1, gene]
-        for made in range(before + 1, min(before + most, len(tries)) + 1):
-            last, bar = self.evaluator(tries[made - 1]), bars[made - 1]
-            runs.evaluations += 1
-            if plan.violation is None:
-                kept = self.matches(last.fitness, bar)
-            else:
-                kept = self.no_worse(last, plan._replace(fitness=bar))
-            if keepers := np.count_nonzero(kept):
-                break
+        end = min(before + most, plan.size)
+        if self.alone:
+            made, last = self._first_kept(plan, before, end)
+            kept = self._kept(last, plan, made)
+        else:
+            for made in range(before + 1, end + 1):
+                last = self.evaluator(plan.chromosomes[:, made - 1 : made])
+                runs.evaluations += 1
+                if np.count_nonzero(kept := self._kept(last, plan, made)):
+                    break
+        keepers = np.count_nonzero(kept)
         runs.repeat(made - before - 1)  # the generations before the last, in which nothing changed
-        if keepers or made == len(tries):
+        if keepers or made == plan.size:
             self.learn(walkers, last, kept, made)
         else:
             self._put_aside(plan, made)
@@ -66,6 +68,23 @@ class Walk(ga.Search):
             return walkers
         runs.note_best(last)  # a try that was not kept is worse than its walker
         return last if keepers == len(kept) else walkers.replaced(kept, by=last)
+
+    def _kept(self, last: ga.Population, plan: ga.Population, made: int) -> Array:
+        bar = plan.fitness[:, made - 1 : made]
+        if plan.violation is None:
+            return self.matches(last.fitness, bar)
+        return self.no_worse(last, plan._replace(fitness=bar))
+
+    def _first_kept(self, plan: ga.Population, before: int, end: int) -> tuple[int, ga.Population]:
+        """For a lone walker: how many tries it has made, and the last. Floats beat tiny arrays."""
+        rows, bars = plan.chromosomes[0], plan.fitness[0].tolist()
+        for place in range(before, end):
+            row = rows[place : place + 1]
+            fitness = self.evaluator.values("fitness", row)
+            self.runs.evaluations += 1
+            if self.matches(fitness.item(), bars[place]):
+                break
+        return place + 1, ga.Population(row[None], fitness[None])
 
     def whatever_it_is(self, plan: ga.Population, restarts: Array) -> ga.Population:
         """The same plan, but the runs marked in `restarts[run, 0]` keep any try."""

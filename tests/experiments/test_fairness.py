@@ -59,6 +59,12 @@ def test_noise_is_judged_on_fresh_evaluations():
         assert "100 fresh evaluations" in race.table().note
 
 
+def test_settings_in_workers_get_noise_of_their_own():
+    task = BOWL | {"fitness": noisy(lambda rows: np.zeros(len(rows)), 1), "generations": 0}
+    race = compare({"one": {}, "other": {}}, **task, runs=2, workers=2, seed=1)
+    assert not np.isin(race["one"][0].fitness, race["other"][0].fitness).any()
+
+
 def test_a_target_that_luck_can_reach_is_refused():
     task = BOWL | {"fitness": noisy(BOWL["fitness"], 3), "target": 0.01}
     with pytest.raises(ValueError, match="target=None"):

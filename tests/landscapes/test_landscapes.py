@@ -188,3 +188,11 @@ def test_a_search_with_the_problems_seed_gets_no_head_start(seed):
 def test_mistakes_are_named(mistake, message):
     with pytest.raises((ValueError, TypeError), match=message):
         mistake()
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4, 6])
+def test_moving_the_best_genes_of_zdt_leaves_its_front_alone(number):
+    usual, moved = landscapes.zdt(number, 5), landscapes.zdt(number, 5, best_at=0.35)
+    assert np.allclose(usual.true_front(50), moved.true_front(50))
+    on_the_bound = [[0.5, 0, 0, 0, 0]]
+    assert moved(on_the_bound)[0, 1] > usual(on_the_bound)[0, 1]

@@ -24,3 +24,9 @@ def test_a_sweep_gives_every_weight_its_turn_within_the_budget():
     assert run.evaluations == 3000
     best = np.minimum(((1 - weights) / (2 * weights)) ** 2, 1)
     assert run.fitness[:, 0] == pytest.approx(best, abs=0.02)
+
+
+def test_a_site_does_not_dominate_another_through_rounding():
+    explorer = explorers.objectives.own_site()
+    explorer.set(x=0.5, y=0)  # better than A for West, and one per cent worse for East
+    assert "upper right): H." in explorer.caption

@@ -37,12 +37,12 @@ class Call:
     ) -> None:
         self.function, self.name, self.each_shape = function, name, each_shape
         self.workers, self.which = workers, which
-        self.has_answered = False
+        self.vetted: float = 0  # calls with up to so many rows need no special checks
         self.generators: list[Any] | None = None  # the random ones that the function holds
 
     def __call__(self, individuals: Array) -> Array:
         """The function's values, as floats."""
-        if self.has_answered:
+        if len(individuals) <= self.vetted:
             return self._values(individuals)
         try:
             values = self._first_values(individuals)
@@ -50,7 +50,7 @@ class Call:
             if HINT not in str(error) and not hasattr(self.function, "__wrapped__"):
                 error.add_note(f"This came from your {self.name} function. {HINT}")
             raise
-        self.has_answered = len(individuals) > 1
+        self.vetted = math.inf if len(individuals) > 1 else 1
         return values
 
     def _first_values(self, individuals: Array) -> Array:

@@ -11,7 +11,7 @@ from numpy.random import Generator, SeedSequence
 
 from labkit.ga._engine import storage
 from labkit.ga._engine.best import updated
-from labkit.ga._engine.migration import RENAMED, from_format_1, old_defaults, with_chromosomes
+from labkit.ga._engine.migration import from_format_1, old_defaults, with_chromosomes
 from labkit.ga._engine.renewal import EditedError, evaluated_again, renew_runs
 from labkit.ga.arguments import Array
 from labkit.ga.population import Population
@@ -92,8 +92,6 @@ class Checkpoint:
         if index["format"] == 1:
             from_format_1(settings, state)
             settings |= _as_json(old_defaults(settings, search.settings))
-            if (settings["method"], self.settings["method"]) in RENAMED:
-                settings["method"] = self.settings["method"]
         if search.encoding.kind == "Bits":  # a bit's width depends on the guards
             kind = np.int64 if search.guarded else np.int8
             state = with_chromosomes(state, lambda bits: bits.astype(kind))

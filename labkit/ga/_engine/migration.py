@@ -12,7 +12,6 @@ from labkit.ga.population import Population
 from labkit.ga.reordering import Reversal
 from labkit.ga.vectors import Integers, Reals
 
-RENAMED = {("CovarianceAdaptation", "Restarts")}  # the classes of methods, then and now
 #: The default operators of that time, by the method that gives another today.
 _OPERATORS: dict[Any, Any] = {
     Reals.default_crossover: Blend(),
