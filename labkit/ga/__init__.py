@@ -3,10 +3,11 @@
 Start with `evolve`. To see how it works, read `Evolution.step` in `loop.py`.
 """
 
-from labkit.ga._engine.arrays import genes_after, swap
+from labkit.ga._engine.arrays import coin_tosses, genes_after, swap_genes
 from labkit.ga._engine.partial import in_final_form, so_far
 from labkit.ga._engine.signature import takes
 from labkit.ga.api import evolve, evolve_many
+from labkit.ga.arguments import Array
 from labkit.ga.binary_coded import BinaryCoded, FixedPoint
 from labkit.ga.bits import as_bits, as_text, from_gray, to_gray
 from labkit.ga.bursts import Bursts
@@ -60,6 +61,7 @@ from labkit.ga.survival import BestOfBoth, Generational, SelectedFromBoth, Stead
 from labkit.ga.vectors import Bits, Integers, Reals
 
 __all__ = [
+    "Array",
     "BestOfBoth",
     "BinaryCoded",
     "BitFlip",
@@ -136,6 +138,7 @@ __all__ = [
     "Wheel",
     "as_bits",
     "as_text",
+    "coin_tosses",
     "cross_at",
     "crowding_distance",
     "dominates",
@@ -151,7 +154,7 @@ __all__ = [
     "reverse",
     "rotate",
     "so_far",
-    "swap",
+    "swap_genes",
     "takes",
     "to_gray",
 ]

@@ -14,7 +14,7 @@ from labkit.ga._engine.arrays import (
     different_cuts,
     genes_after,
     genes_between,
-    swap,
+    swap_genes,
 )
 from labkit.ga._engine.draws import marked_genes
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
@@ -70,7 +70,7 @@ class GeneSwap(Crossover):
     def cross(self, mothers: Array, fathers: Array, rng: Generator, encoding: Encoding) -> Array:
         """Mark the genes to swap, and swap them."""
         marks = self.mark_genes(len(mothers), rng, encoding)
-        return swap(mothers, fathers, where=marks)
+        return swap_genes(mothers, fathers, where=marks)
 
     def mark_genes(self, couples: int, rng: Generator, encoding: Encoding) -> Array:
         """The marks of `genes_to_swap`. A couple that the `rate` does not pick gets none."""
@@ -180,7 +180,7 @@ def cross_at(mothers: ArrayLike, fathers: ArrayLike, *cuts: ArrayLike) -> Array:
         if cut.shape not in ((), first.shape[:-1]):
             raise ValueError("Give one cut for each couple, or several cuts as separate arguments.")
         marks ^= genes_after(cut, length)
-    return swap(first, second, where=marks)
+    return swap_genes(first, second, where=marks)
 
 
 def _couples(mothers: ArrayLike, fathers: ArrayLike, encoding: Encoding | None = None) -> Array:

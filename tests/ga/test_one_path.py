@@ -25,10 +25,9 @@ def run(encoding, **parts):
 
 def pasted(kind, *names):
     """A subclass with the source of these methods pasted in, as in lesson 3."""
-    known = {"np": np, "genes_after": ga.genes_after, "swap": ga.swap}
+    known = {**vars(ga), "Generator": np.random.Generator}
     for name in names:
-        source = textwrap.dedent(inspect.getsource(getattr(kind, name)))
-        exec(f"from __future__ import annotations\n{source}", known)
+        exec(textwrap.dedent(inspect.getsource(getattr(kind, name))), known)
     return type("Mine", (kind,), {name: known[name] for name in names})
 
 
@@ -39,6 +38,7 @@ def pasted(kind, *names):
     [
         ("crossover", ga.OnePoint, ["genes_to_swap"]),
         ("crossover", ga.OnePoint, ["genes_to_swap", "cross"]),
+        ("crossover", ga.Uniform, ["genes_to_swap"]),
         ("mutation", ga.BitFlip, ["change"]),
         ("mutation", ga.BitFlip, ["change", "mutate"]),
     ],

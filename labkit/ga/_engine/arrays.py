@@ -98,7 +98,7 @@ def _count_passed(edges: Array, points: Array) -> Array:
     return found - starts
 
 
-def swap(mothers: Array, fathers: Array, where: Array) -> Array:
+def swap_genes(mothers: Array, fathers: Array, where: Array) -> Array:
     """Two children: copies of the parents that have swapped the genes `where` it is true."""
     # XOR with the parents' difference turns one parent's gene into the other's. It works on the
     # raw bits of any number, and is many times faster than `np.where`.
@@ -107,7 +107,7 @@ def swap(mothers: Array, fathers: Array, where: Array) -> Array:
         kind = mothers.dtype
     if kind.kind != "i":
         raw = _RAW[kind.itemsize]
-        return swap(mothers.view(raw), fathers.view(raw), where).view(kind)
+        return swap_genes(mothers.view(raw), fathers.view(raw), where).view(kind)
     children = np.empty((2, *mothers.shape), kind)
     difference = np.bitwise_xor(mothers, fathers, children[1])
     marks = np.asarray(where, bool)
@@ -177,7 +177,7 @@ def reversed_between(genes: Array, start: Array, stop: Array) -> Array:
     """Each chromosome with its slice `start:stop` reversed."""
     length = genes.shape[-1]
     mirrored = rotated(genes[..., ::-1], start + stop)  # the stretch lands on itself, backwards
-    return swap(genes, mirrored, where=genes_between(start, stop, length))[0]
+    return swap_genes(genes, mirrored, where=genes_between(start, stop, length))[0]
 
 
 def after_odd_number_of(cuts: Array, length: int) -> Array:
