@@ -20,6 +20,7 @@ TOP_SPEED = 25.0  # metres a second
 PEDAL = 12.0  # the most speed gained or lost in a second
 TIGHTEST = 1.5  # the radius of the tightest circle, in metres
 GRIP = 25.0  # the most sideways acceleration, so a fast car turns in a wide circle
+LONGEST_CUT = 50.0  # metres of road that a car may skip, where a sharp bend's two sides touch
 
 POLICY = Policy(6, 4, 2)
 
@@ -87,7 +88,11 @@ def drive(
         heading = heading + wheel * speed * TICK / np.maximum(TIGHTEST, speed * speed / GRIP)
         place = place + speed * TICK * np.exp(1j * heading)
         cell, before = track.cell(place), progress
+        on_road = track.clearance.take(cell) > 0
         further, aside = _along(track, place, progress)
+        if (cutting := driving & on_road & (abs(aside) > ROAD / 2 + 1)).any():
+            nearest = _nearest(track, place[cutting], further[cutting])
+            further[cutting], aside[cutting] = _along(track, place[cutting], nearest)
         progress = np.where(driving, further, progress)
         crossings += np.ceil(progress / track.length) > np.ceil(before / track.length)
         odometer += speed * TICK
@@ -95,7 +100,7 @@ def drive(
         side += aside * driving
         top_speed = np.maximum(top_speed, speed)
         # Where two roads meet, to take the other one is to leave one's own.
-        driving &= (track.clearance.take(cell) > 0) & (abs(aside) < ROAD)
+        driving &= on_road & (abs(aside) < ROAD)
         if not record and not driving.any():
             break
     recorded = map(np.array, zip(*film, strict=True))
@@ -110,6 +115,15 @@ def _along(track: Track, place: Array, progress: Array) -> tuple[Array, Array]:
     centre, ahead = track.centre.take(mark, mode="wrap"), track.ahead.take(mark, mode="wrap")
     offset = (place - centre) * ahead.conj()  # turned so that the road runs along the real axis
     return mark * spacing + offset.real, -offset.imag
+
+
+def _nearest(track: Track, place: Array, progress: Array) -> Array:
+    """Find cars again that have cut a sharp bend: they are nearer to a later part of the road."""
+    reach = min(LONGEST_CUT, track.length / 4)
+    tries = progress[:, None] + np.arange(-reach, reach)
+    marks = np.rint(tries / track.length * len(track.centre)).astype(np.intp)
+    best = abs(track.centre.take(marks, mode="wrap") - place[:, None]).argmin(axis=1)
+    return tries[np.arange(len(tries)), best]
 
 
 def _check(track: Track, noise: float, rng: Generator | None, policy: Policy) -> None:
