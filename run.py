@@ -35,7 +35,7 @@ FOR_UV = {
 }
 NOT_FOR_UV = (  # these do not change what is installed, or from where
     *("timeout", "default-timeout", "retries", "cache-dir", "no-cache-dir", "progress-bar"),
-    *("disable-pip-version-check", "root-user-action", "break-system-packages"),
+    *("disable-pip-version-check", "root-user-action", "break-system-packages", "config-file"),
 )
 
 

@@ -20,10 +20,10 @@ each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.ste
 MEASURE = """() => Reveal.getSlides().map((slide, number) => {
   Reveal.slide(number, 0, 99);
   const [header, body] = [slide.querySelector('header'), slide.querySelector('.body')];
-  const outside = (part, frame) => [...part.querySelectorAll('p, li, pre, table, img, math')]
+  const outside = (part, frame) => [...part.querySelectorAll('p, li, pre, table, img, math, math > *')]
     .filter((one) => {
       const [box, edge] = [one.getBoundingClientRect(), frame.getBoundingClientRect()];
-      const wide = one.tagName !== 'math' && one.scrollWidth > one.clientWidth + 2;
+      const wide = !one.closest('math') && one.scrollWidth > one.clientWidth + 2;
       return wide || box.right > edge.right + 9 || box.top < edge.top - 9
         || box.bottom > Math.min(edge.bottom + 9, 700);
     }).map((one) => one.textContent.slice(0, 40));

@@ -1,6 +1,5 @@
 """Choose about 25 of the slides that a lesson could give, and put all its prose in their notes."""
 
-from collections import Counter
 from itertools import pairwise
 
 from labkit.slides import fitting, wording
@@ -8,7 +7,7 @@ from labkit.slides.outline import MUST, Slide, candidates
 from labkit.slides.reading import Piece
 
 SLIDES = 25
-LEAST_CHOSEN = 7  # beside the questions and their answers, however many of those a lesson has
+LEAST_CHOSEN = 9  # beside the questions and their answers, however many of those a lesson has
 
 
 def lecture(pieces: list[Piece]) -> list[Slide]:
@@ -27,25 +26,27 @@ def _chosen(offered: list[Slide]) -> list[Slide]:
     """Favour what the goals and take-aways name, a mix of kinds, and sections with no slide yet."""
     chosen = [slide for slide in offered if slide.worth == MUST]
     aims = " ".join(slide.above for slide in chosen if slide.kind == "list").lower()
-    shown_with_more = {term for slide in offered if slide.kind != "terms" for term in slide.terms}
-    left = [
-        slide
-        for slide in offered
-        if slide.worth < MUST and not (slide.kind == "terms" and slide.terms <= shown_with_more)
-    ]
-    kinds: Counter[str] = Counter()
+    left = [slide for slide in offered if slide.worth < MUST]
+    wanted = max(SLIDES, len(chosen) + LEAST_CHOSEN)
+
+    def new_terms(slide: Slide) -> set[str]:
+        return slide.terms.difference(*(other.terms for other in chosen if other is not slide))
 
     def worth(slide: Slide) -> float:
-        new = slide.terms.difference(*(other.terms for other in chosen))
+        new = new_terms(slide)
         aimed_at = sum(words in aims for words in {*new, slide.title.lower()})
         is_first = all(other.section != slide.section for other in chosen)
-        own = slide.worth + 0.3 * len(new) + 0.8 * min(aimed_at, 2)
-        return own * 0.78 ** kinds[slide.kind] * (1.6 if is_first else 1)
+        variety = 0.8 ** sum(other.kind == slide.kind for other in chosen if other.worth < MUST)
+        return (
+            (slide.worth + 0.3 * len(new) + 1.3 * min(aimed_at, 2)) * variety * (1 + is_first / 2)
+        )
 
-    for _ in range(min(max(SLIDES - len(chosen), LEAST_CHOSEN), len(left))):
+    while left and len(chosen) < wanted:
         chosen.append(best := max(left, key=worth))
         left.remove(best)
-        kinds[best.kind] += 1
+        for slide in [slide for slide in chosen if slide.kind == "terms" and slide.worth < MUST]:
+            if not new_terms(slide):  # other slides say the same, and show something too
+                chosen.remove(slide)
     return [slide for slide in offered if slide in chosen]
 
 

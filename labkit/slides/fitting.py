@@ -15,6 +15,7 @@ from PIL import ImageFont
 
 WIDTH, HEIGHT = 1180, 580  # under the heading, on a slide of 1280 by 720
 LARGE, NORMAL, SMALL = 32, 28, 24  # the smallest is 18 points on a usual slide
+BESIDE = 440  # the width of the words beside a picture
 LINE, GAP, INDENT = 1.3, 16, 40
 COLUMNS = int((WIDTH - 2 * GAP) / (0.61 * SMALL))  # of code
 _ITEM = re.compile(r"^(?:[-*]|\d+\.) ", re.M)
@@ -102,7 +103,10 @@ def halves(code: str) -> list[str]:
 def formula_height(formula: str) -> float:
     """Measure a formula on a line of its own. One that is too wide fits nowhere."""
     rows = formula.split("\\\\")
-    if any(sum(_words(row, LARGE)) > 1.2 * WIDTH for row in rows):
+    signs = (
+        re.sub(r"\\[a-zA-Z]+|[\W_]", "", row) + "".join(re.findall("[-+=]", row)) for row in rows
+    )
+    if any(len(row) * 0.6 * LARGE > WIDTH for row in signs):
         return np.inf
     return GAP + len(rows) * (120 if re.search(r"\\(d?frac|sum|prod|binom)", formula) else 70)
 
@@ -116,9 +120,10 @@ def sentences(paragraph: str) -> list[str]:
     found, start = [], 0
     for end in _END.finditer(paragraph):
         part = paragraph[start : end.end()].strip()
-        is_open = any(part.count(sign) % 2 for sign in ("**", "`", "$"))
+        prose = re.sub("`[^`]*`", "", part)
+        is_open = any(prose.count(sign) % 2 for sign in ("**", "`", "$"))
         is_short = re.search(r"(^\d+|\b(e\.g|i\.e|al))\.$", part)
-        if not (is_open or is_short or part.count("(") > part.count(")")):
+        if not (is_open or is_short or prose.count("(") > prose.count(")")):
             found.append(part)
             start = end.end()
     return [*found, paragraph[start:].strip()]

@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import chdir, redirect_stdout
 from io import StringIO
+from itertools import zip_longest
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -27,7 +28,7 @@ def add_frames(pieces: list[Piece], cells: list[dict[str, Any]]) -> None:
     with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(StringIO()):
         for number, piece in enumerate(pieces):
             if piece.is_explorer and isinstance(explorer := lesson.value_of(piece.cell), Explorer):
-                piece.frames += telling_frames(explorer, _said_about(pieces, number))
+                piece.frames += telling_frames(explorer, _said_about(pieces, number), piece.folded)
                 explorer.close()
 
 
@@ -74,15 +75,19 @@ def _said_about(pieces: list[Piece], number: int) -> str:
     return re.sub(r"\b(Keep|Leave) .*?\.( |$)", "", said)  # a control that is to stay as it is
 
 
-def telling_frames(explorer: Explorer, said: str) -> list[Frame]:
-    """Draw the explorer at a few settings. Each frame names the settings in which they differ."""
+def telling_frames(explorer: Explorer, said: str, starts_on_answer: bool = False) -> list[Frame]:
+    """Draw the explorer at a few settings. Each frame names the settings in which they differ.
+
+    The last frame stays while the answer is read, so it is the one most likely to show that.
+    """
     explorer.magnify(SHARPNESS)
     start, drawn = explorer.settings, {}
-    for change in _changes(explorer.controls, said.lower()):
+    changes = _changes(explorer.controls, said.lower())
+    plays = any(map(_plays, explorer.controls.values()))
+    for change in changes + [{}] * (starts_on_answer and not plays):
         explorer.set(**start | change)
-        drawn.setdefault(explorer.png, (explorer.caption, explorer.described))
-        if len(drawn) == MOST_FRAMES:
-            break
+        drawn.pop(png := explorer.png, None)
+        drawn[png] = explorer.caption, explorer.described
     same = set.intersection(*(set(settings) for _, settings in drawn.values()))
     return [
         Frame(
@@ -96,16 +101,21 @@ def telling_frames(explorer: Explorer, said: str) -> list[Frame]:
 
 
 def _changes(controls: dict[str, Control], said: str) -> list[dict[str, Any]]:
-    """List settings: along the control most spoken of, and along others if it has only two."""
-    ranked = sorted(controls, key=lambda name: -_interest(controls[name], said))
-    first, changes = controls[ranked[0]], []
+    """List settings: along the control that is spoken of most, or a step along each of several."""
+    interest = {name: _interest(control, said) for name, control in controls.items()}
+    first, *others = sorted(controls, key=lambda name: -interest[name])
     # The effect of a setting shows at the end of a run.
-    base = {name: c.extremes[-1] for name, c in controls.items() if _plays(c) and c is not first}
-    changes += [base | {ranked[0]: value} for value in _stops(first, said)]
-    for name in ranked[1:] if len(changes) < 3 else ():
-        if _interest(controls[name], said) >= 0 and name not in base:
-            changes += [base | {name: value} for value in _stops(controls[name], said)]
-    return changes
+    base = {name: controls[name].extremes[-1] for name in others if _plays(controls[name])}
+    along_first = [base | {first: value} for value in _stops(controls[first], said)]
+    least = 0.5 if len(along_first) > 2 else 0.01 if interest[first] > 1 else 0
+    also = [name for name in others if interest[name] >= least and name not in base]
+    if not also or _plays(controls[first]):
+        return along_first
+    steps = [
+        [base | {name: value} for value in _moves(controls[name], said)] for name in (first, *also)
+    ]
+    best_first = [change for turn in zip_longest(*steps) for change in turn if change]
+    return [base, *best_first[: MOST_FRAMES - 1][::-1]]
 
 
 def _plays(control: Control) -> bool:
@@ -121,6 +131,10 @@ def _interest(control: Control, said: str) -> float:
     if isinstance(control, Choice) and control.kind != "box" and not _plays(control):
         others = (text.lower() for text in control.texts if text != control.state()["text"])
         score += 0.5 * any(_names(said, text) for text in others if len(text) > 1)
+    if not isinstance(
+        control, Choice
+    ):  # we cannot know which cells or places the reader would pick
+        return 0.4 * score
     return score * 0.6 + 0.3 if _plays(control) else score
 
 
@@ -128,7 +142,9 @@ def _stops(control: Control, said: str) -> Iterator[Any]:
     """Give a control's start, the settings that the lesson names, and its ends, in their order."""
     if isinstance(control, Cells):
         presets = (np.reshape(bits, control.value.shape) for bits in control.presets.values())
-        yield from [control.value, *presets] if control.presets else _flipped(control.value)
+        yield from (
+            [control.value, *presets][:MOST_FRAMES] if control.presets else _flipped(control.value)
+        )
     elif not isinstance(control, Choice):
         yield from [control.value, *control.extremes]
     else:
@@ -138,6 +154,17 @@ def _stops(control: Control, said: str) -> Iterator[Any]:
         wanted = [0, last // 8, last // 3, last] if _plays(control) else [now, *named[:2], *spread]
         chosen = list(dict.fromkeys(wanted))[:MOST_FRAMES]
         yield from (control.values[n] for n in (sorted(chosen) if len(chosen) > 2 else chosen))
+
+
+def _moves(control: Control, said: str) -> list[Any]:
+    """Give those stops that differ from the start, and first the ones that the lesson names."""
+    if not isinstance(control, Choice):
+        return list(_stops(control, said))[1:]
+    texts = {
+        id(value): text.lower() for value, text in zip(control.values, control.texts, strict=True)
+    }
+    moves = [value for value in _stops(control, said) if not np.array_equal(value, control.value)]
+    return sorted(moves, key=lambda value: not _names(said, texts[id(value)]))
 
 
 def _names(said: str, text: str) -> bool:

@@ -35,6 +35,15 @@ class Slide:
     notes: str = ""
 
     @property
+    def is_side_by_side(self) -> bool:
+        """Whether its words stand beside its picture."""
+        words = [*self.below, *(frame.caption for frame in self.frames)]
+        room = max(
+            (fitting.height(text, self.size, fitting.BESIDE - 50) for text in words), default=0
+        )
+        return bool(self.frames) and self.frames[0].is_tall and 0 < room < HEIGHT - 70
+
+    @property
     def terms(self) -> set[str]:
         """The words that it has in bold."""
         return set(wording.TERM.findall(" ".join([self.above, *self.below]).lower()))
@@ -62,6 +71,7 @@ class _Outline:
         earliest = self.slides[-1].place if self.slides else 0
         slide.place = max(self.at if place is None else place, earliest)
         slide.section = self.section
+        slide.worth = MUST if self.pieces[self.at].wanted else slide.worth
         self.slides.append(slide)
 
     def _paragraphs(self, places: range) -> list[int]:
@@ -138,13 +148,19 @@ class _Outline:
         picture = next((piece for piece in shown if piece.frames), None)
         lead, place = self._before()
 
-        slide = Slide("predict", self.title, MUST, below=[question.text])
-        asked = fitting.height(question.text, NORMAL, fitting.WIDTH - 50) + 70
-        if picture and not picture.folded and asked < 260:  # a still that gives nothing away
+        slide = Slide("predict", self.title, MUST, below=[asked := wording.asking(question.text)])
+        room = HEIGHT - 70 - fitting.height(asked, NORMAL, fitting.WIDTH - 50)
+        last = self.pieces[self.at - 1]
+        if picture and not picture.folded and room > 320:  # a still that gives nothing away
             slide.frames = [Frame(picture.frames[0].png, picture.frames[0].alt)]
+        elif last.kind in ("table", "output", "formula") and not last.folded and last.height < room:
+            slide.html, slide.above = (
+                [last.html],
+                wording.leading_up(lead, NORMAL, min(room - last.height, 130)),
+            )
         else:
-            slide.size = LARGE if asked < 380 else NORMAL
-            room = HEIGHT - 70 - fitting.height(question.text, slide.size, fitting.WIDTH - 50)
+            slide.size = LARGE if room > 200 else NORMAL
+            room = HEIGHT - 70 - fitting.height(asked, slide.size, fitting.WIDTH - 50)
             slide.above = wording.leading_up(lead, slide.size, min(room, 250))
         self._add(slide, place)
         self._answer(shown, picture, next((n for n in between if self.pieces[n].cell >= 0), end))
@@ -167,8 +183,8 @@ class _Outline:
     def _picture(self, piece: Piece) -> None:
         frames = piece.frames[1:] or piece.frames
         slide = Slide("picture", self.title, 3.8, frames=frames, size=SMALL)
+        slide.worth = MUST if piece.is_explorer or not self.section else slide.worth
         if piece.is_explorer:
-            slide.worth = MUST
             slide.title = self.title if self.section else "See it happen"
         else:
             told = wording.following(self._after(), SMALL, 115)
@@ -181,11 +197,20 @@ class _Outline:
         result = next(iter(self.pieces[self.at + 1 :]), Piece(""))
         has_result = result.kind == "output" and result.cell == code.cell and not result.folded
         html, tall = code.html + result.html * has_result, code.height + result.height * has_result
-        name = re.search(r"^def ([a-z]{1,5})", code.text, re.M)
-        spoken_of = name and name[1] in " ".join([*lead, self.title]).lower()
-        worth = 4.2 if spoken_of else 1.8 if has_result or name else 0.3
-        worth *= 0.8 ** sum(len(line) > fitting.COLUMNS for line in code.text.split("\n"))
-        worth *= 1 if self.pieces[self.at - 1].kind == "prose" and code.height > 100 else 0.5
+        names = "_".join(re.findall(r"^def (\w+)", code.text, re.M)).split("_")
+        stems, said = [name[:5] for name in names if len(name) > 2], " ".join(lead).lower()
+        in_title = any(stem in self.title.lower() for stem in stems)
+        spoken_of = in_title or any(stem in said for stem in stems)
+        worth = 5.5 if in_title else 3.2 if spoken_of else 1.8 if has_result or stems else 0.3
+        worth *= (
+            0.5 if re.search(r"evolve_many|\bruns\b", code.text) else 1
+        )  # an experiment's chores
+        worth *= 0.85 ** sum(len(line) > fitting.COLUMNS for line in code.text.split("\n"))
+        worth *= (
+            1
+            if (in_title or self.pieces[self.at - 1].kind == "prose") and code.height > 100
+            else 0.5
+        )
         if tall <= HEIGHT:
             words = wording.leading_up(lead, NORMAL, min(HEIGHT - tall, 165), about_code=True)
             self._add(Slide("code", self.title, worth, words, [html]), place)
@@ -199,7 +224,7 @@ class _Outline:
             return
         is_formula, room = piece.kind == "formula", HEIGHT - piece.height
         above = wording.leading_up(lead, NORMAL, min(room, 220 if is_formula else 130))
-        slide = Slide(piece.kind, self.title, 3.5 if is_formula else 2.5, above, [piece.html])
+        slide = Slide(piece.kind, self.title, 4.2 if is_formula else 2.5, above, [piece.html])
         room = min(room - fitting.height(above, NORMAL), 130)
         if (is_formula or piece.cell >= 0) and (
             told := wording.following(self._after(), NORMAL, room)

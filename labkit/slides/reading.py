@@ -2,13 +2,16 @@
 
 import ast
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from io import BytesIO
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from PIL import Image
 
 from labkit.grading.feedback import rendering
 from labkit.grading.reports import Output
@@ -18,7 +21,7 @@ _FOLD = re.compile(r"<details[^>]*>\s*<summary[^>]*>(.*?)</summary>(.*?)</detail
 _FOR_NOTEBOOKS = re.compile(r'<span class="jupyterlab">.*?</span>', re.S)
 _LINK = re.compile(r"\[([^\[\]]+)\]\((?:https?://|[\w-]+\.ipynb|#)[^()\s]*\)")
 _SHOWN = re.compile(r"<img [^>]*>|<table.*?</table>|<pre>.*?</pre>", re.S)
-_NOT_THE_IDEA = re.compile(r"\b(plots|explorers|exercises|ax|axes|panels|picture|display)\b")
+_NOT_THE_IDEA = re.compile(r"\b(plots|explorers|exercises|ax|axes|panels|picture|display|alt)\b")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Frame:
     alt: str
     caption: str = ""
     settings: str = ""
+
+    @property
+    def is_tall(self) -> bool:
+        """Whether the picture is larger with the words beside it than with them under it."""
+        width, height = Image.open(BytesIO(b64decode(self.png))).size
+        return width < 1.7 * height
 
 
 @dataclass
@@ -48,6 +57,7 @@ class Piece:
     cell: int = -1  # the code cell that made it
     folded: bool = False  # the lesson hides it until the reader has made a prediction
     is_explorer: bool = False
+    wanted: bool = False  # its cell has the tag `slide`
 
 
 def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
@@ -55,10 +65,11 @@ def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
     found: list[Piece] = []
     in_exercise = False
     for number, cell in enumerate(cells):
-        if "jupyterlab" in cell.get("metadata", {}).get("tags", ()):
+        if "jupyterlab" in (tags := cell.get("metadata", {}).get("tags", ())):
             continue
         read = _code(cell, number) if cell["cell_type"] == "code" else _markdown(cell["source"])
         for piece in read:
+            piece.wanted = "slide" in tags
             if piece.kind == "heading":
                 in_exercise = piece.text.startswith(("Exercise", "Quiz", "Further reading"))
             if piece.kind == "Solution":

@@ -5,11 +5,11 @@ from itertools import takewhile
 
 from labkit.slides import fitting
 
-TERM = re.compile(r"\*\*([^*]+)\*\*")
+TERM = re.compile(r"(?<![\w`*])\*\*(?!Predict)([^*`]+)\*\*")
 _LEANS_BACK = re.compile(r"(This|That|These|Those|Such|It|Its|They|We say|We call|So|The \w+ is)\b")
 _FOR_A_READER = re.compile(
     r"\b(explorers?|sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|`assert`|"
-    r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows)\b"
+    r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows|(function|code|bits|table) below|In the code)\b"
 )
 _ABOUT_CODE = re.compile(r"`[^`]*(np\.|rng|[=@(])[^`]*`|NumPy|Python")
 MOST_STEPS = 3
@@ -47,6 +47,7 @@ def defining(paragraph: str) -> str:
 def leading_up(paragraphs: list[str], size: int, room: float, about_code: bool = False) -> str:
     """Give what fits of the words before something: new terms first, then the last sentences."""
     parts = [(n, part) for n, text in enumerate(paragraphs) for part in for_the_room(text)]
+    parts = [(n, p) for n, p in parts if not p[0].islower()]  # the end of a formula's sentence
     parts = [(n, p) for n, p in parts if about_code or TERM.search(p) or not _ABOUT_CODE.search(p)]
 
     def written(numbers: set[int]) -> str:
@@ -67,6 +68,16 @@ def leading_up(paragraphs: list[str], size: int, room: float, about_code: bool =
             break
         taken.add(number)
     return written(taken)
+
+
+def asking(question: str) -> str:
+    """Give a Predict box without its last words on how to use the explorer."""
+    asked, mark, rest = question.rpartition("?")
+    return (
+        f"{asked}{mark} {' '.join(for_the_room(rest))}".strip()
+        if rest[:1] == " " and mark
+        else question
+    )
 
 
 def following(paragraph: str, size: int, room: float) -> str:
