@@ -7,16 +7,15 @@ import re
 
 from labkit.questions.question import Lesson, Question, QuestionError
 
-#: The lesson that leads up to each lab.
+#: The lessons that lead up to each lab.
 LAB_LESSONS = {
-    "rucksack": 3,
-    "diophantine": 6,
-    "encodings": 7,
-    "parity": 8,
-    "hamming": 10,
-    "tours": 12,
-    "pareto": 14,
-    "driver": 17,
+    "rucksack": "1-3",
+    "diophantine": "5-6",
+    "encodings": "7",
+    "parity": "8",
+    "hamming": "10",
+    "tours": "12",
+    "pareto": "14",
 }
 
 
@@ -59,5 +58,5 @@ def for_lessons(typed: str) -> list[Question]:
 
 def for_lab(name: str) -> list[Question]:
     """Return the questions on a lab's subject, its step by hand first. Other labs have none."""
-    asked = [question for question in everything() if question.lesson == LAB_LESSONS.get(name)]
+    asked = for_lessons(LAB_LESSONS[name]) if name in LAB_LESSONS else []
     return sorted(asked, key=lambda question: question.name != f"lab-{name}")

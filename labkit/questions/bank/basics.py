@@ -4,12 +4,19 @@ import itertools
 
 import numpy as np
 
+from labkit import ga
+from labkit.catalogue import CutAndSwap, Roulette
 from labkit.questions import charts
+from labkit.questions.catalogued import catalogued, spun
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, integers, need
-from labkit.questions.writing import bits, number, row, table
+from labkit.questions.writing import LETTERS, bits, number, row, table
 
 LESSON = Lesson(1, "The genetic algorithm")
+WHEEL = Roulette()
+CROSSOVER = CutAndSwap(
+    children=1, hints={"cut-moved": "A cut after bit 2 has two bits on its left."}
+)
 
 
 @LESSON.question("Read a convergence plot", minutes=3)
@@ -84,6 +91,74 @@ def hill_climber(draws: Draws) -> Problem:
                 "It is the last one that was kept.",
                 [(never_undone, "A flip that lowers the fitness is undone.")],
                 signs="01",
+            ),
+        ],
+    )
+
+
+@LESSON.question("Spin the wheel", minutes=3)
+def spin_the_wheel(draws: Draws) -> Problem:
+    fitness, spins = draws.sample(range(2, 30), 5), np.array(draws.sample(range(1, 100), 3)) / 100
+    who, ends = draws.integer(0, 4), WHEEL.on(fitness).weights.cumsum()
+    need(abs(np.subtract.outer(spins, ends)).min() > 0.02)
+    chance, wrong_chance = catalogued(
+        WHEEL, "worst-favoured", lambda it: it.on(fitness).weights[who]
+    )
+    picked = spun(WHEEL, fitness, spins.tolist())
+    need(len(set(picked)) > 1)
+    return Problem(
+        "The slices of a roulette wheel lie from 0 to 1 in the order A to E, each in proportion "
+        "to the fitness." + table({"Individual": "ABCDE", "Fitness": fitness}),
+        [
+            Part(
+                f"What is the chance that one spin picks {LETTERS[who]}?",
+                chance,
+                f"Its share of the total fitness: {fitness[who]} / {sum(fitness)}.",
+                [*wrong_chance, (5 * chance, "Divide by the total fitness, not by the mean.")],
+                places=3,
+            ),
+            Part(
+                f"Whom do the spins {row(spins)} pick? Give three letters, in that order.",
+                [LETTERS[at] for at in picked],
+                f"The slices end at the running totals of the chances: {row(ends.round(3))}. A spin "
+                "picks the first slice that ends beyond it.",
+                [([LETTERS[int(5 * it)] for it in spins], "The slices are not all equally wide.")],
+                signs="ABCDE",
+            ),
+        ],
+    )
+
+
+@LESSON.question("Breed one child", minutes=3)
+def one_child(draws: Draws) -> Problem:
+    mother, father, cut = integers(draws, 0, 1, 5), integers(draws, 0, 1, 5), draws.integer(1, 4)
+    child, wrong = catalogued(
+        CROSSOVER, "parents-swapped cut-moved", lambda it: it.right(mother, father, cut)
+    )
+    need(child not in (mother, father))
+    flipped = draws.integer(1, 5)
+    mutant = ga.flip(child, flipped - 1)
+    x, unmutated = (int(ga.as_text(each), 2) for each in (mutant, child))
+    return Problem(
+        "A chromosome is a whole number $x$ in binary. Its bits 1 to 5, from the left, are worth "
+        f"16, 8, 4, 2 and 1. Its fitness is $x^2$. The mother is {bits(mother)} and the father is "
+        f"{bits(father)}.",
+        [
+            Part(
+                f"One-point crossover cuts after bit {cut}. Give the child with the mother's head.",
+                child,
+                f"The mother's {bits(mother[:cut])} is followed by the father's {bits(father[cut:])}.",
+                wrong,
+                signs="01",
+            ),
+            Part(
+                f"Mutation then flips bit {flipped} of that child. What is its fitness now?",
+                x**2,
+                f"It is {bits(mutant)}, which is {x}.",
+                [
+                    (x, "That is $x$. The fitness is its square."),
+                    (unmutated**2, "Flip the bit first."),
+                ],
             ),
         ],
     )

@@ -5,12 +5,16 @@ import itertools
 import numpy as np
 
 from labkit import ga
+from labkit.catalogue import EquationError
 from labkit.diophantine import Equation
+from labkit.questions.catalogued import catalogued
+from labkit.questions.labs import diophantine
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, integers, need
 from labkit.questions.writing import point, row
 
 LESSON = Lesson(5, "A Diophantine equation by hand")
+ERROR = EquationError()
 
 
 @LESSON.question("One step from a solution", minutes=4)
@@ -22,15 +26,20 @@ def rescues(draws: Draws) -> Problem:
     whole = [value for value in wanted if value % 1 == 0]
     count = sum(1 <= value <= highest for value in whole)
     need(count > 0 and equation.target > 0)
+    error, wrong = catalogued(
+        ERROR,
+        "signed-error target-ignored",
+        lambda it: it.right(genes, coefficients, equation.target),
+    )
     return Problem(
         f"A GA looks for a solution of ${equation}$. Each gene is a whole number from 1 to "
         f"{highest}. Take the chromosome {point(genes)}.",
         [
             Part(
                 "What is its error, the distance of its left side from the target?",
-                abs(miss),
+                error,
                 f"The left side is {equation.target + miss}.",
-                [(-abs(miss), "An error is a distance, so it is never negative.")],
+                wrong,
             ),
             Part(
                 f"A reset chooses one gene, and gives it any value from 1 to {highest}. How many "
@@ -72,3 +81,6 @@ def best_child(draws: Draws) -> Problem:
             ),
         ],
     )
+
+
+LESSON.add("lab-diophantine", "One generation on an equation", 7, diophantine.QUESTION.make)

@@ -101,3 +101,26 @@ def success_curves(draws: Draws) -> Problem:
             charts.Axis("runs solved, %", range(0, 101, 10)),
         ),
     )
+
+
+@LESSON.question("Tight bounds", minutes=3)
+def tight_bounds(draws: Draws) -> Problem:
+    equation = Equation(draws.sample(range(3, 30), 3), draws.integer(200, 900))
+    coefficients, target = np.array(equation.coefficients), equation.target
+    left = target - coefficients.sum() + coefficients
+    return Problem(
+        f"In ${equation}$, every unknown is a whole number of at least 1. So an unknown is "
+        "largest when the other two are 1.",
+        [
+            Part(
+                "Give the upper bounds of $a$, $b$ and $c$ that follow from this, as whole numbers.",
+                equation.bounds()[1],
+                f"Take the other two coefficients from the target, divide, and round down: "
+                f"{', '.join(map('{} / {}'.format, left, coefficients))}.",
+                [
+                    (target // coefficients, "The other two unknowns are at least 1, not 0."),
+                    (-(-left // coefficients), "Round down, or the left side is too large."),
+                ],
+            )
+        ],
+    )

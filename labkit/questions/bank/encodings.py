@@ -1,13 +1,18 @@
 """Questions on lesson 7."""
 
-import math
+import numpy as np
 
+from labkit.catalogue import BinaryDecoder, BinaryEncoder, BitsNeeded, ToGray
+from labkit.questions.catalogued import catalogued
 from labkit.questions.faults import Fault, Listing
+from labkit.questions.labs import encodings
 from labkit.questions.problems import Part, Problem
-from labkit.questions.question import Draws, Lesson, integers
-from labkit.questions.writing import number
+from labkit.questions.question import Draws, Lesson, integers, need
+from labkit.questions.writing import bits, number
 
 LESSON = Lesson(7, "Encodings")
+DECODER, ENCODER, TO_GRAY = BinaryDecoder(), BinaryEncoder(), ToGray()
+BITS_NEEDED = BitsNeeded(hints={"too-few-bits": "With so few bits the values are too far apart."})
 
 
 @LESSON.question("Enough bits", minutes=2)
@@ -15,7 +20,10 @@ def enough_bits(draws: Draws) -> Problem:
     low, span = draws.integer(-20, 20), draws.integer(3, 40)
     gap = draws.choice([0.5, 0.25, 0.2, 0.1, 0.05, 0.02])
     steps = round(span / gap)
-    count, few = steps.bit_length(), draws.integer(3, 5)
+    count, wrong = catalogued(
+        BITS_NEEDED, "too-few-bits", lambda it: it.right(low, low + span, gap)
+    )
+    few = draws.integer(3, 5)
     return Problem(
         f"A variable runs from {number(low)} to {number(low + span)}. It is coded in binary, so "
         "that all zeros stand for the low end, all ones for the high end, and the other values "
@@ -33,7 +41,7 @@ def enough_bits(draws: Draws) -> Problem:
                 count,
                 f"That takes {span} / {gap} = {steps} gaps. {count - 1} bits give "
                 f"{2 ** (count - 1) - 1}, and {count} bits give {2**count - 1}.",
-                [(math.floor(math.log2(steps)), "That many bits give too few gaps. Round up.")],
+                wrong,
             ),
         ],
     )
@@ -73,3 +81,75 @@ def fault_in_decoding(draws: Draws) -> Problem:
         return [integers(draws, 0, 1, 4), draws.integer(5, 30), draws.integer(2, 5)]
 
     return GRAY.problem(draws, inputs)
+
+
+@LESSON.question("There and back", minutes=4)
+def decode_and_encode(draws: Draws) -> Problem:
+    low, span = draws.integer(-9, 9), draws.integer(3, 12)
+    high, chromosome, x = (
+        low + span,
+        integers(draws, 0, 1, 5),
+        low + draws.integer(5, 10 * span - 5) / 10,
+    )
+    steps = (x - low) / span * 31
+    need(abs(steps % 1 - 0.5) > 0.1)
+    value, wrong_value = catalogued(
+        DECODER,
+        "divides-by-2^n reversed-bits low-ignored",
+        lambda it: it.right(chromosome, low, high),
+    )
+    nearest, wrong_bits = catalogued(
+        ENCODER, "truncated reversed-bits", lambda it: it.right(x, low, high, 5)
+    )
+    return Problem(
+        f"A variable runs from {number(low)} to {number(high)}. It is coded in five bits of plain "
+        "binary, the most significant first. `00000` stands for the low end, `11111` for the "
+        "high end, and the other values are evenly spaced between them.",
+        [
+            Part(
+                f"Which value does {bits(chromosome)} stand for?",
+                value,
+                f"{number(low)} + {DECODER.on(chromosome).number} × {span} / 31.",
+                wrong_value,
+                places=3,
+            ),
+            Part(
+                f"Which chromosome comes nearest to {number(x)}?",
+                nearest,
+                f"It lies {number(x - low)} / {span} × 31 = {steps:.2f} steps above the low end. "
+                f"Write {round(steps)} in binary.",
+                wrong_bits,
+                signs="01",
+            ),
+        ],
+    )
+
+
+@LESSON.question("A Hamming cliff", minutes=3)
+def hamming_cliff(draws: Draws) -> Problem:
+    height = draws.integer(2, 5)
+    above = (2 * draws.integer(0, 2 ** (8 - height) - 1) + 1) * 2 ** (height - 1)
+    lower, upper = (ENCODER.right(each, 0, 255, 8) for each in (above - 1, above))
+    gray, wrong = catalogued(TO_GRAY, "unchanged wrong-neighbour", lambda it: it.right(lower))
+    return Problem(
+        f"In eight bits of plain binary, {above - 1} is {bits(lower)}.",
+        [
+            Part(
+                f"How many bits must flip to turn it into {above}, in plain binary?",
+                np.not_equal(lower, upper).sum(),
+                f"{above} is {bits(upper)}. In Gray code, one flip would do.",
+                [(1, "That is so in Gray code. In plain binary, a carry changes more bits.")],
+            ),
+            Part(
+                f"Write {above - 1} in Gray code.",
+                gray,
+                "Keep the first bit. Then write 1 wherever a binary bit differs from the one to "
+                "its left.",
+                wrong,
+                signs="01",
+            ),
+        ],
+    )
+
+
+LESSON.add("lab-encodings", "Two variables in Gray code", 7, encodings.QUESTION.make)

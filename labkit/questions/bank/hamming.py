@@ -3,6 +3,7 @@
 import numpy as np
 
 from labkit.questions.faults import Fault, Listing
+from labkit.questions.labs import hamming
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson
 from labkit.questions.writing import added, row
@@ -90,3 +91,6 @@ def step(outputs, epsilon):
 @LESSON.question("Find the fault: MAXNET", minutes=4)
 def fault_in_maxnet(draws: Draws) -> Problem:
     return MAXNET.problem(draws, lambda draws: [draws.sample(range(4, 41, 4), 3), 0.25])
+
+
+LESSON.add("lab-hamming", "One input through both layers", 6, hamming.QUESTION.make)

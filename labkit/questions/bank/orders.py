@@ -1,11 +1,20 @@
 """Questions on lesson 12."""
 
+from labkit.catalogue import OrderCrossover
+from labkit.questions.catalogued import catalogued
 from labkit.questions.faults import Fault, Listing
+from labkit.questions.labs import tours
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, need
-from labkit.questions.writing import row
+from labkit.questions.writing import row, table
 
 LESSON = Lesson(12, "Orders")
+OX = OrderCrossover(
+    hints={
+        "read-from-start": "Begin to read the father just after the stretch.",
+        "written-from-start": "Begin to fill the child just after the stretch.",
+    }
+)
 
 
 def _beside(tour: list[int], town: int) -> set[int]:
@@ -77,3 +86,33 @@ def fault_in_order_crossover(draws: Draws) -> Problem:
         return [draws.sample(range(6), 6), draws.sample(range(6), 6), start, start + 2]
 
     return ORDER.problem(draws, inputs)
+
+
+@LESSON.question("Cross two tours", minutes=3)
+def order_crossover(draws: Draws) -> Problem:
+    mother, father = (draws.sample(range(8), 8) for _ in range(2))
+    start = draws.integer(1, 4)
+    stop = start + 3
+    child, wrong = catalogued(
+        OX,
+        "parents-swapped read-from-start written-from-start linear-order-crossover pmx",
+        lambda it: it.right(mother, father, start, stop),
+    )
+    return Problem(
+        f"In order crossover (OX), the child keeps the mother's towns in the places {start} to "
+        f"{stop - 1}, both included. The other towns follow in the father's order. Both the reading "
+        f"and the filling begin at place {stop}, and go on round the end of the list."
+        + table({"Place": range(8), "Mother": mother, "Father": father}),
+        [
+            Part(
+                "Give the child, from place 0 to place 7.",
+                child,
+                f"From place {stop} on, the father has {row(father[stop:] + father[:stop])}. Without "
+                f"the stretch's {row(mother[start:stop])}, that is {row(child[stop:] + child[:start])}.",
+                wrong,
+            )
+        ],
+    )
+
+
+LESSON.add("lab-tours", "PMX and a reversal", 7, tours.QUESTION.make)

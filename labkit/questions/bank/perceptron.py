@@ -1,9 +1,17 @@
 """Questions on lesson 8."""
 
+import numpy as np
+
+from labkit.catalogue import Neuron
+from labkit.questions.catalogued import catalogued
+from labkit.questions.labs import parity
 from labkit.questions.problems import Part, Problem
-from labkit.questions.question import Draws, Lesson
+from labkit.questions.question import Draws, Lesson, integers, need
+from labkit.questions.writing import bits, row, table
 
 LESSON = Lesson(8, "A perceptron learns parity")
+NEURON = Neuron()
+INPUTS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
 
 @LESSON.question("The length of a network's chromosome", minutes=3)
@@ -37,3 +45,54 @@ def chromosome_length(draws: Draws) -> Problem:
             ),
         ],
     )
+
+
+@LESSON.question("The forward pass", minutes=5)
+def forward_pass(draws: Draws) -> Problem:
+    layers = np.reshape(integers(draws, -3, 3, 9), (3, 3))
+    need(layers.all())
+    *hidden, output = layers.tolist()
+
+    def signals(neuron: Neuron) -> list[list[int]]:
+        return [[int(neuron.right(weights, each)) for weights in hidden] for each in INPUTS]
+
+    def answers(neuron: Neuron) -> list[int]:
+        return [int(neuron.right(output, each)) for each in signals(neuron)]
+
+    first, wrong_first = catalogued(NEURON, "no-bias", lambda it: [pair[0] for pair in signals(it)])
+    last, wrong_last = catalogued(NEURON, "no-bias fires-at-zero", answers)
+    need(0 < sum(first) < 4 and 0 < sum(last) < 4 and last != first)
+    return Problem(
+        "A neuron multiplies each of its two inputs by a weight, and adds up the products and its "
+        "bias. It answers 1 if that sum is above 0, and otherwise 0. The hidden neurons A and B "
+        "get $x_1$ and $x_2$. The output neuron gets the answers of A and B, in that order."
+        + table(
+            {
+                "Neuron": ["A", "B", "Output"],
+                "First weight": layers[:, 0],
+                "Second weight": layers[:, 1],
+                "Bias": layers[:, 2],
+            }
+        )
+        + "Take the four inputs $(x_1, x_2)$ in the order (0, 0), (0, 1), (1, 0), (1, 1).",
+        [
+            Part(
+                "Give the four answers of A.",
+                first,
+                f"Its sums are {row([NEURON.on(hidden[0], each).total for each in INPUTS])}.",
+                wrong_first,
+                signs="01",
+            ),
+            Part(
+                "Give the four answers of the output neuron.",
+                last,
+                f"B answers {bits([pair[1] for pair in signals(NEURON)])}. So the output's sums are "
+                f"{row([NEURON.on(output, each).total for each in signals(NEURON)])}.",
+                wrong_last,
+                signs="01",
+            ),
+        ],
+    )
+
+
+LESSON.add("lab-parity", "Cross and decode a neuron", 6, parity.QUESTION.make)

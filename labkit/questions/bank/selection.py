@@ -3,12 +3,15 @@
 import numpy as np
 
 from labkit import ga
+from labkit.catalogue import Tournament
+from labkit.questions.catalogued import catalogued
 from labkit.questions.faults import Fault, Listing
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, need
 from labkit.questions.writing import LETTERS, number, row, table
 
 LESSON = Lesson(2, "Selection")
+TOURNAMENT = {k: Tournament(k=k, distinct=False) for k in (2, 3)}
 
 
 @LESSON.question("Selection pressure", minutes=3)
@@ -161,3 +164,35 @@ def fault_in_tournaments(draws: Draws) -> Problem:
         return [draws.sample(range(1, 20), 5), [draws.sample(range(5), 3) for _ in range(3)]]
 
     return TOURNAMENTS.problem(draws, inputs)
+
+
+@LESSON.question("The odds in a tournament", minutes=3)
+def tournament_odds(draws: Draws) -> Problem:
+    fitness, k = draws.sample(range(1, 60), draws.integer(4, 7)), draws.integer(2, 3)
+    who, size = draws.integer(0, len(fitness) - 1), len(fitness)
+    worse = sum(other < fitness[who] for other in fitness)
+    need(0 < worse < size - 1)
+
+    def odds(tournament: Tournament) -> float:
+        wins = tournament.on(fitness).weights
+        return wins[who] / wins.sum()
+
+    chance, wrong = catalogued(TOURNAMENT[k], "worst-wins", odds)
+    return Problem(
+        f"A population has the fitnesses {row(fitness)}. A tournament draws {k} individuals at "
+        "random, and the highest fitness wins. The same individual may be drawn more than once.",
+        [
+            Part(
+                f"What is the chance that the one with {fitness[who]} wins one tournament?",
+                chance,
+                f"All draws must be among the worst {worse + 1}, but not all among the worst "
+                f"{worse}: $({worse + 1}^{k} - {worse}^{k}) / {size}^{k}$.",
+                [
+                    *wrong,
+                    (fitness[who] / sum(fitness), "That is roulette. Here only the order counts."),
+                    (((worse + 1) / size) ** k, "It must also be drawn itself."),
+                ],
+                places=3,
+            )
+        ],
+    )

@@ -3,9 +3,10 @@
 import numpy as np
 
 from labkit import ga
+from labkit.questions.labs import rucksack
 from labkit.questions.problems import Part, Problem
-from labkit.questions.question import Draws, Lesson, need
-from labkit.questions.writing import number, row
+from labkit.questions.question import Draws, Lesson, integers, need
+from labkit.questions.writing import bits, number, row
 
 LESSON = Lesson(3, "Crossover and mutation")
 
@@ -101,3 +102,37 @@ def inversions(draws: Draws) -> Problem:
             ),
         ],
     )
+
+
+@LESSON.question("How many children?", minutes=2)
+def possible_children(draws: Draws) -> Problem:
+    mother, father = np.reshape(integers(draws, 0, 1, 18), (2, 9))
+    differing = np.flatnonzero(mother != father)
+    cut_children = {
+        ga.as_text(it) for cut in range(1, 9) for it in ga.cross_at(mother, father, cut)
+    }
+    new = len(cut_children - {ga.as_text(mother), ga.as_text(father)})
+    need(3 <= len(differing) <= 7)
+    return Problem(
+        f"The mother is {bits(mother)} and the father is {bits(father)}.",
+        [
+            Part(
+                "How many different chromosomes can uniform crossover make from them? Count "
+                "copies of the two parents too.",
+                2 ** len(differing),
+                f"They differ in {len(differing)} genes, and each of those doubles the number.",
+                [(2**9, "Where the parents agree, a child has no choice.")],
+            ),
+            Part(
+                "One-point crossover makes two children at each of the 8 cuts. How many different "
+                "chromosomes are among these 16? This time do not count copies of the parents.",
+                new,
+                f"Only the {len(differing)} differing genes matter. A cut can separate them in "
+                f"{len(differing) - 1} ways, and each way makes two new children.",
+                [(16, "Two cuts with only shared genes between them make the same children.")],
+            ),
+        ],
+    )
+
+
+LESSON.add("lab-rucksack", "Cross and repair a packing", 5, rucksack.QUESTION.make)
