@@ -78,10 +78,10 @@ class Exam:
         items: list[Item] = []
         answers: list[list[str]] = []
         for paper in range(1, count + 1):
-            for attempt in range(10):
+            for attempt in range(4 * NEIGHBOURS):
                 problem = question.draw(f"exam/{self.seed}/{paper}/{attempt}")
                 keys = [part.key for part in problem.parts]
-                if keys not in answers[-NEIGHBOURS:]:
+                if keys not in answers[attempt // 4 - NEIGHBOURS :]:  # settle for fewer in the end
                     break
             items.append(Item(question, problem))
             answers.append(keys)

@@ -1,7 +1,7 @@
 """The bank agrees with the package.
 
-A question that takes its answer from the package or the catalogue agrees by itself. The others
-are worked out again here, from nothing but the numbers that a student is shown.
+A question that takes its answer from the package or the catalogue agrees by itself. Where the
+package does the same work as another question, it does so here, from the numbers in the text.
 """
 
 import itertools
@@ -10,7 +10,7 @@ import re
 import numpy as np
 import pytest
 
-from labkit import experiments, ga, hamming, perceptron, programs
+from labkit import experiments, ga, hamming, perceptron, programs, tsp
 from labkit.diophantine import Equation
 from labkit.ga import structure
 from labkit.lessons.theory import schemata
@@ -18,6 +18,7 @@ from labkit.questions import bank
 from labkit.questions.bank import encodings, orders, selection
 from labkit.questions.bank import hamming as hamming_questions
 from labkit.questions.faults import run
+from labkit.simulations.policy import Policy
 
 QUESTIONS = {question.name: question for question in bank.everything()}
 SOLVERS = {}
@@ -311,6 +312,72 @@ def parsimony(problem):
     error = np.sqrt(np.mean((tree(line(r"\$x\$", problem)) - line(r"\$y\$", problem)) ** 2))
     size, other = after("rival has", problem, 2)
     return error, (error - other) / (size - tree.size)
+
+
+@solver
+def edge_table(problem):
+    mother, father = ({frozenset(it) for it in tsp.edges(numbers(code))} for code in codes(problem))
+    town = after("next to town", problem)
+    return sorted(min(it - {town}) for it in mother | father if town in it), len(mother & father)
+
+
+@solver
+def possible_children(problem):
+    mother, father = ga.as_bits(codes(problem))
+    every = np.unique(np.where(perceptron.all_inputs(9), mother, father), axis=0)
+    cut = np.vstack([mother, father, *(ga.cross_at(mother, father, at) for at in range(1, 9))])
+    return len(every), len(np.unique(cut, axis=0)) - 2, every.sum(axis=1).max()
+
+
+@solver
+def one_fifth_rule(problem):
+    parent, sigma, grow = (after(it, problem) for it in ("the cost", "sigma =", "$ by"))
+    wins = 0
+    for cost in after("the costs", problem, 8):
+        wins, sigma = (wins + 1, sigma * grow) if cost <= parent else (wins, sigma / grow**0.25)
+        parent = min(parent, cost)
+    return wins, sigma
+
+
+@solver
+def policy_acts(problem):
+    weights = [*line("Weight", problem), after("the bias", problem)]
+    action = Policy(4, 1).act(weights, line("State", problem))
+    return np.arctanh(action), after("the force", problem) * action
+
+
+@solver
+def novelty(problem):
+    places = np.reshape(numbers(problem.text)[:12], (6, 2))
+    scores = ga.Novelty((0, 0), (1, 1), neighbours=3).of(places[:3], places[3:])
+    return [scores["ABC".index(problem.parts[0].ask[-2])]]
+
+
+def mapped(flights, behaviours, *cells):
+    """The map that MAP-Elites makes of just these moths."""
+    moths = np.column_stack([flights, behaviours])
+    first = {"initial": np.c_[: len(moths)], "population": len(moths), "generations": 0}
+    encoding, archive = ga.Integers(0, len(moths) - 1, 1), ga.MapElites(*cells)
+    return ga.evolve(
+        lambda it: moths[it[:, 0]], encoding, goal="min", archive=archive, **first
+    ).archive
+
+
+@solver
+def fill_a_map(problem):
+    behaviours, cells = line("Behaviour", problem), [*after("behaviour, from", problem, 2), 4]
+    held = mapped(line("Flight", problem), behaviours, *cells).grid
+    return ga.MapElites(*cells).cell_of(np.c_[behaviours]), held
+
+
+@solver
+def quality_and_diversity(problem):
+    drawn, worst = problem.text.split("```")[1].split()[1:], after("flight is", problem)
+    moths = [(int(it), at + 0.5) for at, it in enumerate(drawn) if it != "."]
+    new = np.reshape(after("A flight of", problem, 6), (2, 3))
+    later = [*moths, *((flight, 4 * row + column - 4.5) for flight, row, column in new)]
+    before, afterwards = (mapped(*np.transpose(it), 0, 12, 12) for it in (moths, later))
+    return before.coverage, before.score(worst), afterwards.score(worst) - before.score(worst)
 
 
 @pytest.mark.parametrize("name", SOLVERS)

@@ -21,7 +21,6 @@ def problems(question):
     return [question.draw(seed) for seed in SEEDS]
 
 
-@pytest.mark.xfail(reason="the bank is being filled")
 def test_every_lesson_has_three_questions_and_the_bank_sixty():
     taught = [int(path.name[:2]) for path in material.lessons_folder().glob("[0-9]*.ipynb")]
     assert list(bank.lessons()) == sorted(taught)

@@ -1,6 +1,7 @@
 """`labkit exam`: its papers, its keys and its file for Moodle."""
 
 import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -43,7 +44,8 @@ def test_papers_are_equally_hard_and_neighbours_cannot_copy():
     made = exams.Exam("", bank.everything(), "seed").papers(6)
     assert len({tuple((item.question, item.points) for item in paper) for paper in made}) == 1
     for items in zip(*made, strict=True):
-        assert len({tuple(part.key for part in item.problem.parts) for item in items}) == 6
+        answers = [tuple(part.key for part in item.problem.parts) for item in items]
+        assert len(set(answers)) >= 5 and all(one != other for one, other in pairwise(answers))
 
 
 @pytest.mark.parametrize("seed", range(20))

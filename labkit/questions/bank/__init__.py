@@ -16,6 +16,7 @@ LAB_LESSONS = {
     "hamming": "10",
     "tours": "12",
     "pareto": "14",
+    "driver": "17",
 }
 
 

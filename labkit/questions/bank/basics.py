@@ -120,7 +120,8 @@ def spin_the_wheel(draws: Draws) -> Problem:
             Part(
                 f"Whom do the spins {row(spins)} pick? Give three letters, in that order.",
                 [LETTERS[at] for at in picked],
-                f"The slices end at the running totals of the chances: {row(ends.round(3))}. A spin "
+                f"The slices end at the running totals of the chances: {row(ends.round(3))}. "
+                "A spin "
                 "picks the first slice that ends beyond it.",
                 [([LETTERS[int(5 * it)] for it in spins], "The slices are not all equally wide.")],
                 signs="ABCDE",
@@ -147,7 +148,8 @@ def one_child(draws: Draws) -> Problem:
             Part(
                 f"One-point crossover cuts after bit {cut}. Give the child with the mother's head.",
                 child,
-                f"The mother's {bits(mother[:cut])} is followed by the father's {bits(father[cut:])}.",
+                f"The mother's {bits(mother[:cut])} is followed by the father's "
+                f"{bits(father[cut:])}.",
                 wrong,
                 signs="01",
             ),

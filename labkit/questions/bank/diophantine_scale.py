@@ -113,7 +113,8 @@ def tight_bounds(draws: Draws) -> Problem:
         "largest when the other two are 1.",
         [
             Part(
-                "Give the upper bounds of $a$, $b$ and $c$ that follow from this, as whole numbers.",
+                "Give the upper bounds of $a$, $b$ and $c$ that follow from this, "
+                "as whole numbers.",
                 equation.bounds()[1],
                 f"Take the other two coefficients from the target, divide, and round down: "
                 f"{', '.join(map('{} / {}'.format, left, coefficients))}.",

@@ -128,11 +128,11 @@ def decode_and_encode(draws: Draws) -> Problem:
 @LESSON.question("A Hamming cliff", minutes=3)
 def hamming_cliff(draws: Draws) -> Problem:
     height = draws.integer(2, 5)
-    above = (2 * draws.integer(0, 2 ** (8 - height) - 1) + 1) * 2 ** (height - 1)
-    lower, upper = (ENCODER.right(each, 0, 255, 8) for each in (above - 1, above))
+    above = (2 * draws.integer(0, 2 ** (9 - height) - 1) + 1) * 2 ** (height - 1)
+    lower, upper = (ENCODER.right(each, 0, 511, 9) for each in (above - 1, above))
     gray, wrong = catalogued(TO_GRAY, "unchanged wrong-neighbour", lambda it: it.right(lower))
     return Problem(
-        f"In eight bits of plain binary, {above - 1} is {bits(lower)}.",
+        f"In nine bits of plain binary, {above - 1} is {bits(lower)}.",
         [
             Part(
                 f"How many bits must flip to turn it into {above}, in plain binary?",

@@ -96,7 +96,8 @@ def contribution(draws: Draws) -> Problem:
             Part(
                 f"How much of it is lost without the point {point(front[1])}?",
                 area - VOLUME.right(front[::2], reference),
-                f"Only the rectangle that reaches to its two neighbours: {xs[2] - xs[1]} × {ys[0] - ys[1]}.",
+                "Only the rectangle that reaches to its two neighbours: "
+                f"{xs[2] - xs[1]} × {ys[0] - ys[1]}.",
                 [
                     (
                         VOLUME.right([front[1]], reference),

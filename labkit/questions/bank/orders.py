@@ -100,15 +100,18 @@ def order_crossover(draws: Draws) -> Problem:
     )
     return Problem(
         f"In order crossover (OX), the child keeps the mother's towns in the places {start} to "
-        f"{stop - 1}, both included. The other towns follow in the father's order. Both the reading "
+        f"{stop - 1}, both included. The other towns follow in the father's order. "
+        "Both the reading "
         f"and the filling begin at place {stop}, and go on round the end of the list."
         + table({"Place": range(8), "Mother": mother, "Father": father}),
         [
             Part(
                 "Give the child, from place 0 to place 7.",
                 child,
-                f"From place {stop} on, the father has {row(father[stop:] + father[:stop])}. Without "
-                f"the stretch's {row(mother[start:stop])}, that is {row(child[stop:] + child[:start])}.",
+                f"From place {stop} on, the father has {row(father[stop:] + father[:stop])}. "
+                "Without "
+                f"the stretch's {row(mother[start:stop])}, "
+                f"that is {row(child[stop:] + child[:start])}.",
                 wrong,
             )
         ],

@@ -50,7 +50,13 @@ def chromosome_length(draws: Draws) -> Problem:
 @LESSON.question("The forward pass", minutes=5)
 def forward_pass(draws: Draws) -> Problem:
     layers = np.reshape(integers(draws, -3, 3, 9), (3, 3))
-    need(layers.all())
+    corners = np.c_[INPUTS, [1] * 4] @ layers.T
+    need(
+        layers.all()
+        and (corners.min(0) <= 0).all()
+        and (corners.max(0) > 0).all()
+        and not corners.all()
+    )
     *hidden, output = layers.tolist()
 
     def signals(neuron: Neuron) -> list[list[int]]:
@@ -61,7 +67,7 @@ def forward_pass(draws: Draws) -> Problem:
 
     first, wrong_first = catalogued(NEURON, "no-bias", lambda it: [pair[0] for pair in signals(it)])
     last, wrong_last = catalogued(NEURON, "no-bias fires-at-zero", answers)
-    need(0 < sum(first) < 4 and 0 < sum(last) < 4 and last != first)
+    need(0 < sum(last) < 4 and last != first)
     return Problem(
         "A neuron multiplies each of its two inputs by a weight, and adds up the products and its "
         "bias. It answers 1 if that sum is above 0, and otherwise 0. The hidden neurons A and B "
@@ -86,7 +92,8 @@ def forward_pass(draws: Draws) -> Problem:
             Part(
                 "Give the four answers of the output neuron.",
                 last,
-                f"B answers {bits([pair[1] for pair in signals(NEURON)])}. So the output's sums are "
+                f"B answers {bits([pair[1] for pair in signals(NEURON)])}. "
+                "So the output's sums are "
                 f"{row([NEURON.on(output, each).total for each in signals(NEURON)])}.",
                 wrong_last,
                 signs="01",

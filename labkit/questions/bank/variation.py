@@ -104,7 +104,7 @@ def inversions(draws: Draws) -> Problem:
     )
 
 
-@LESSON.question("How many children?", minutes=2)
+@LESSON.question("How many children?", minutes=3)
 def possible_children(draws: Draws) -> Problem:
     mother, father = np.reshape(integers(draws, 0, 1, 18), (2, 9))
     differing = np.flatnonzero(mother != father)
@@ -130,6 +130,12 @@ def possible_children(draws: Draws) -> Problem:
                 f"Only the {len(differing)} differing genes matter. A cut can separate them in "
                 f"{len(differing) - 1} ways, and each way makes two new children.",
                 [(16, "Two cuts with only shared genes between them make the same children.")],
+            ),
+            Part(
+                "What is the largest number of ones that a child of uniform crossover can have?",
+                (mother | father).sum(),
+                f"It takes a 1 wherever either parent has one: {bits(mother | father)}.",
+                [(max(mother.sum(), father.sum()), "A child can take the ones of both parents.")],
             ),
         ],
     )

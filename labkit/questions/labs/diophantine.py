@@ -70,7 +70,8 @@ def pose(own: Any) -> Problem:
             ),
             Part(
                 "A roulette wheel has slices in proportion to 1 / error. They lie from 0 to 1, in "
-                f"the order of the population. Which two positions do the spins {row(own.spins, ' and ')} "
+                "the order of the population. Which two positions do the spins "
+                f"{row(own.spins, ' and ')} "
                 "pick, in that order?",
                 winners,
                 f"The slices end at {row(WHEEL.on(errors).weights.cumsum().round(3))}.",

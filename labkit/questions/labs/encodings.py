@@ -58,7 +58,8 @@ def pose(own: Any) -> Problem:
     nearest, chopped = catalogued(ENCODER, "truncated", encoded)
     wanted, wrong_code = catalogued(TO_GRAY, "wrong-neighbour", lambda it: _recoded(it, nearest))
     return Problem(
-        f"The variable $x$ runs from {number(lows[0])} to {highs[0]}, and $y$ from {number(lows[1])} "
+        f"The variable $x$ runs from {number(lows[0])} to {highs[0]}, "
+        f"and $y$ from {number(lows[1])} "
         f"to {highs[1]}. Each has five bits, the most significant first, and is in a Gray code of "
         "its own. The number 0 stands for the low end, 31 for the high end, and the others are "
         f"evenly spaced. Here is a chromosome, with $x$ first: {bits(gray, 5)}.",
@@ -89,9 +90,11 @@ def pose(own: Any) -> Problem:
                 ],
             ),
             Part(
-                f"Which chromosome, in Gray code, comes nearest to the point {point(own.small_guess)}?",
+                "Which chromosome, in Gray code, "
+                f"comes nearest to the point {point(own.small_guess)}?",
                 wanted,
-                f"It lies {row((np.subtract(own.small_guess, lows) / steps).round(2), ' and ')} steps up. "
+                f"It lies {row((np.subtract(own.small_guess, lows) / steps).round(2), ' and ')} "
+                "steps up. "
                 f"Round these, which in binary gives {bits(nearest, 5)}. Then write 1 wherever a "
                 "bit differs from the one to its left, and keep each segment's first bit.",
                 [
@@ -115,7 +118,8 @@ QUESTION = LabQuestion(
     {
         "binary": "Take each segment out of Gray code, from its left end.",
         "point": "Read each binary segment as a number of steps up from its low end.",
-        "code": "Find the nearest step of each variable, write it in binary, and then in Gray code.",
+        "code": "Find the nearest step of each variable, write it in binary, "
+        "and then in Gray code.",
     },
     telling=lambda own: all(
         FROM_GRAY.right(half) != half for half in _halves(own.small_chromosome)

@@ -83,7 +83,8 @@ QUESTION = LabQuestion(
     pose,
     {
         "fronts": "Draw the points. Cross out front 0, and look again at those that are left.",
-        "distances": "Use only the four points of front 0, and divide each gap by that front's width.",
+        "distances": "Use only the four points of front 0, "
+        "and divide each gap by that front's width.",
         "area": "Draw the staircase of front 0, and cut the area above it into four rectangles.",
     },
 )

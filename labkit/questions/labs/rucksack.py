@@ -94,7 +94,8 @@ def pose(own: Any) -> Problem:
                 "packed stone with the lowest value / weight.",
                 repaired,
                 f"It weighs {TOTAL.right(child, weights)}. Stones {row(np.add(gone, 1), ' and ')} "
-                f"go, with the ratios {' and '.join(number(values[at] / weights[at], 2) for at in gone)}.",
+                "go, with the ratios "
+                f"{' and '.join(number(values[at] / weights[at], 2) for at in gone)}.",
                 wrong_repair,
                 signs="01",
             ),
