@@ -149,7 +149,7 @@ def mixed_download(folder, students):
             ("graded", {"work.zip": examples.zipped({"лаб/diophantine.ipynb": dumps(book)})}),
             ("wrong-variant", {"diophantine.ipynb": dumps(solved["501"])}),
             ("wrong-lab", {"a.ipynb": dumps({"cells": [cell('lab = open_lab("parity", 1)')]})}),
-            ("duplicate", {"a.ipynb": dumps(book), "b.ipynb": plus(book, "final = True")}),
+            ("graded", {"a.ipynb": dumps(book), "b.ipynb": plus(book, "final = True")}),
             ("unreadable", {"diophantine.ipynb": dumps(book)[:999]}),
             ("unreadable", {"diophantine.pdf": "%PDF", "../../outside.ipynb": "{}"}),
             ("unreadable", {"diophantine.ipynb": OVERSIZED}),

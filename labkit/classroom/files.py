@@ -12,7 +12,7 @@ from typing import Any
 from labkit._files import replacing, write_text
 from labkit.classroom import ClassroomError
 
-FORMAT = 2
+FORMAT = 3
 UPLOAD_BYTES = 2_000_000  # PHP takes 2 MiB, unless a site has raised that
 LOCK_SECONDS = 20
 

@@ -32,7 +32,9 @@ class Variants(StrEnum):
 
 
 def release(
-    lab: Annotated[str, Argument(help="A lab of the course, or the folder of your own.")],
+    lab: Annotated[
+        str, Argument(help="A lab of the course, the folder of your own, or `project`.")
+    ],
     roster: Annotated[
         Path, Option(help="CSV or .xlsx with id and name, a Moodle worksheet or Canvas gradebook.")
     ],
@@ -41,6 +43,9 @@ def release(
         Variants | None,
         Option(help="Numbered: the manual's ten, by the roster's variant column or in turn."),
     ] = None,
+    resit: Annotated[
+        bool, Option("--resit", help="New numbers for people who have had this lab.")
+    ] = False,
     install_from: InstallFrom = None,
 ) -> None:
     """Write a notebook with a variant for each student. Run it again for latecomers."""
@@ -50,13 +55,14 @@ def release(
 
     with refusals():
         numbered = None if variants is None else variants == Variants.NUMBERED
-        done = release_lab(lab, roster, output, numbered, install_from)
+        done = release_lab(lab, roster, output, numbered, install_from, resit)
         kit = write_kit(output)
         wheel = write_wheel(output) if done.release.install_from else None
     earlier = len(done.release.students) - len(done.added)
     kind = "numbered" if done.release.numbered else "personal"
     unchanged = f" Unchanged: {earlier}." * bool(earlier)
-    say(f"Students added: {len(done.added)}, with {kind} variants.{unchanged}")
+    variety = f", with {kind} variants" * (not done.release.project)
+    say(f"Students added: {len(done.added)}{variety}.{unchanged}")
     say(f"Hand out    {output / 'students' / '<id>' / done.release.lab}.ipynb")
     for path in done.handouts:
         say(f"  or upload {path}")
@@ -100,6 +106,19 @@ def grade(
             min=0, max=100, help="The most that it takes, in per cent.", rich_help_panel=REMEMBERED
         ),
     ] = None,
+    defence: Annotated[
+        float | None,
+        Option(
+            min=0, max=100, help="The defence's per cent of the score.", rich_help_panel=REMEMBERED
+        ),
+    ] = None,
+    platform_policies: Annotated[
+        bool | None,
+        Option(help="Canvas itself marks late or missing work down.", rich_help_panel=REMEMBERED),
+    ] = None,
+    group: Annotated[
+        str, Option(help="The name of the group that --sheet lists.", rich_help_panel=REMEMBERED)
+    ] = "",
     overwrite: Annotated[
         list[str] | None,
         Option(
@@ -141,6 +160,9 @@ def grade(
                 tasks_only=tasks_only,
                 late_penalty=late_penalty,
                 late_limit=late_limit,
+                defence=defence,
+                platform_policies=platform_policies,
+                group=group.strip(),
             )
     except KeyboardInterrupt:
         say("Stopped. Finished checks are kept: run the same command to go on.", err=True)
@@ -159,31 +181,50 @@ def show_progress(done: int, total: int) -> None:
 def merge(
     results: Results,
     others: Annotated[
-        list[Path], Argument(help="Another marker's copy of that folder, or of its marks.csv.")
-    ],
+        list[Path] | None,
+        Argument(help="Another marker's copy of that folder, or of its marks.csv."),
+    ] = None,
+    undo: Annotated[bool, Option("--undo", help="Take the last merge back.")] = False,
 ) -> None:
     """Take in another marker's marks. Where you differ, both are kept until you choose."""
+    from labkit.classroom import ClassroomError
     from labkit.classroom.publishing.publish import publish
     from labkit.classroom.results.graded import GradedClass
 
     with refusals():
+        if undo == bool(others):
+            raise ClassroomError("Give either the other marker's copy, or --undo.")
         graded = GradedClass.open(results)
-        for other in others:
-            say(f"New entries from {other}: {graded.merge(other)}.")
+        if undo:
+            say(f"{graded.undo_merge()} is undone.")
+        for other in others or []:
+            say(f"New entries from {other}: {graded.merge(other)}. To take them back: --undo")
         say(summary(publish(results)))
 
 
 def gradebook(
-    results: Annotated[list[Path], Argument(help="The folders that `labkit grade` made.")],
+    results: Annotated[
+        list[str],
+        Argument(
+            help="Folders that `labkit grade` made, and other marks: FILE.csv[:HEADING[/MAX]]."
+        ),
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The CSV file to write.")],
     weights: Annotated[
-        str | None, Option(help="One for each lab, in order, such as 1,1,2. By default, equal.")
+        str | None, Option(help="One for each column, in order, such as 1,1,2. By default, equal.")
     ] = None,
     missing_as_zero: Annotated[
         bool, Option("--missing-as-zero", help="Count work that was never handed in as 0.")
     ] = False,
+    letters: Annotated[
+        str | None, Option(help="The lowest total for each letter, such as A=90,B=75,C=60,F=0.")
+    ] = None,
+    same: Annotated[
+        list[str] | None,
+        Option(metavar="OLD=NEW", help="One person's old and new address, ID or name."),
+    ] = None,
 ) -> None:
-    """Join several labs into one table, with a row and a weighted total for each student."""
+    """Join labs and other marks into one table, with a weighted total for each student."""
     from labkit.classroom import ClassroomError
     from labkit.classroom.gradebook import write_gradebook
     from labkit.classroom.sheets import number
@@ -192,12 +233,32 @@ def gradebook(
         numbers = [number(weight) for weight in weights.split(",")] if weights else []
         if None in numbers:
             raise ClassroomError(f"After --weights, give numbers such as 1,1,2, not {weights!r}.")
-        rows = write_gradebook(results, output, [n or 0 for n in numbers], missing_as_zero)
+        pairs = [
+            (old.strip(), new.strip()) for old, _, new in (s.partition("=") for s in same or [])
+        ]
+        if not all(map(all, pairs)):
+            raise ClassroomError("After --same, give OLD=NEW: one person's two addresses.")
+        shares, scale = [n or 0 for n in numbers], _letters(letters) if letters else None
+        rows = write_gradebook(results, output, shares, missing_as_zero, scale, pairs)
     noted = ((note, row.person.label) for row in rows for note in row.notes)
-    for note, whom in _gathered(noted).items():
+    for note, whom in _gathered(pair for pair in noted if ": the better of" not in pair[0]).items():
         say(f"{note}\n  {whom}")
     waiting = sum(row.total is None for row in rows)
     say(f"Students: {len(rows)}. Without a total yet: {waiting}.\nGradebook   {output}")
+
+
+def _letters(typed: str) -> dict[str, float]:
+    from labkit.classroom import ClassroomError
+    from labkit.classroom.sheets import number
+
+    parts = [part.partition("=") for part in typed.split(",")]
+    scale = {name.strip(): low for name, _, text in parts if (low := number(text)) is not None}
+    if len(set(scale.values())) < len(parts) or "" in scale or min(scale.values()) != 0:
+        raise ClassroomError(
+            "After --letters, give each letter once with its own lowest total, and one of them "
+            f"with 0, as in A=90,B=75,C=60,F=0. You gave {typed!r}."
+        )
+    return scale
 
 
 def _gathered(pairs: Iterable[tuple[Told, str]]) -> dict[Told, str]:

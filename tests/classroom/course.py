@@ -1,8 +1,10 @@
 """An instructor's folder for tests, a checker that runs nothing, and a mock of Moodle."""
 
 import html
+import itertools
 import re
 import shutil
+import time
 import zipfile
 from unittest import mock
 
@@ -17,6 +19,7 @@ from classroom.examples import (
 )
 
 from labkit.classroom.grade import grade_class
+from labkit.classroom.intake.attempts import find_file
 from labkit.classroom.marks.fields import checked
 from labkit.classroom.release.issuing import release_lab
 from labkit.classroom.results.cases import Choice
@@ -28,6 +31,13 @@ from labkit.grading.reports import CellRun, Output, Report
 from labkit.grading.verdicts import Verdict
 
 SENT = "Monday, 4 January 2027, 9:15 AM"
+_serial = itertools.count()
+
+
+def export_name(hours_ago=0):
+    """Name a sheet as Canvas does, and unlike any earlier one."""
+    made = time.localtime(time.time() - 3600 * hours_ago)
+    return f"{time.strftime('%Y-%m-%dT%H%M', made)}_Grades-{next(_serial)}.csv"
 
 
 def _read_verdicts(notebook, lab, variant, **options):
@@ -36,7 +46,7 @@ def _read_verdicts(notebook, lab, variant, **options):
     verdicts = []
     for task in lab.tasks:
         status = "failed" if f"fails {task.name}" in text else "passed"
-        status = "not attempted" if "NotImplementedError" in text else status
+        status = "not attempted" if re.search("NotImplementedError(?!`)", text) else status
         score, mistake = (task.points, "") if status == "passed" else (0, "wrong-value")
         verdicts.append(Verdict(task.name, task.title, score, task.points, status, mistake))
     figures = [Output("figure", data) for data in re.findall(r"draws (\S+)", text)]
@@ -53,7 +63,9 @@ def check_without_running(jobs, release, settings, private, progress):
 class Marker(GradedClass):
     def set_mark(self, student, name, typed, by=""):
         """Enter one mark for the student's present work, with no page and no spreadsheet."""
-        self.settle(Choice("", student, {name: checked(name, typed, self.fields)}), by)
+        file = find_file(self.state.files, typed, student) if name == "file" else None
+        marks = {name: checked(name, typed, self.fields)}
+        self.settle(Choice("", student, marks, file.id if file else ""), by)
         return self.grades[student]
 
 
@@ -75,7 +87,7 @@ class Course:
         if files is not None:
             shutil.rmtree(self.folder / "in", ignore_errors=True)
         download = write_files(self.folder / "in", files or {})
-        sheet = self.file("sheet.csv", sheet) if isinstance(sheet, list) else sheet
+        sheet = self.file(export_name(), sheet) if isinstance(sheet, list) else sheet
         self.last = grade_class(self.folder / "release", download, self.out, sheet=sheet, **options)
         return self.last
 
@@ -128,8 +140,13 @@ class Moodle:
         self.rows = {row[0].split()[1]: row for row in worksheet_rows(count)[1:]}
         self.comments = dict.fromkeys(self.rows, "")
 
-    def submit(self, participant, status="Submitted for grading -  - "):
-        self.rows[participant][3], self.rows[participant][7] = status, SENT
+    def submit(self, participant, status="Submitted for grading -  - ", sent=SENT):
+        self.rows[participant][3], self.rows[participant][7] = status, sent
+
+    def hand_in(self, participant, day, status="Submitted for grading"):
+        """The work is due on day 0."""
+        late = f" - {day} days late" * (day > 0)
+        self.submit(participant, f"{status}{late} -  - ", f"Day {day} of 2027, 9:15 AM")
 
     def worksheet(self, *participants):
         rows = [WORKSHEET_HEADER]

@@ -119,6 +119,16 @@ def plus(notebook, *sources, kind="code"):
     return dumps(notebook | {"cells": notebook["cells"] + [cell(s, kind) for s in sources]})
 
 
+def answering(notebook, *sources, **answers):
+    """Give the text of a notebook with these written answers, and more code at its end."""
+    cells = []
+    for each in notebook["cells"]:
+        text = answers.get(each["metadata"].get("labkit", {}).get("answer"))
+        heading = each["source"].partition("\n")[0]
+        cells.append(each if text is None else each | {"source": f"{heading}\n\n{text}"})
+    return plus(notebook | {"cells": cells}, *sources)
+
+
 def as_csv(rows, delimiter=","):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(rows)

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom.examples import moodle_path, plus, worksheet_rows
+from classroom.examples import answering, moodle_path, plus, worksheet_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tornado.httpclient import AsyncHTTPClient
@@ -38,7 +38,9 @@ class Tab:
         request |= {"hidden": self.hidden, "since": self.news["revision"]}
         reply = json.loads(json.dumps(self.desk.act(name, request)))
         self.news = reply["news"]
-        self.rows |= {row["place"] + 1: row for row in self.news["rows"]}
+        for row in self.news["rows"]:
+            (shown,) = (each for each in row["attempts"] if each["attempt"] == row["toMark"])
+            self.rows[row["place"] + 1] = row | shown
         return reply
 
     def save(self, number, field, value):
@@ -54,7 +56,7 @@ class Tab:
 
     def button(self, label):
         for card in self.act("cases")["html"].split("<article")[1:]:
-            if found := re.search(rf'data-choice="(\d+)">{re.escape(label)}<', card):
+            if found := re.search(rf'(?:data-choice|value)="(\d+)">{re.escape(label)}<', card):
                 return {"case": re.search(r'data-case="(\w+)"', card)[1], "choice": int(found[1])}
         raise AssertionError(f"No button says {label!r}.")
 
@@ -139,13 +141,17 @@ def test_marks_csv_may_be_edited_while_the_desk_is_open(course, tab):
     assert not tab.news["trouble"]
 
 
-def test_a_mark_for_work_that_a_grade_run_has_just_replaced_is_held(course, books, tab):
-    tab.save(2, "answer method", "2")
-    course.grade({moodle_path(1): plus(books["501"], "# fails flip")})
-    tab.save(1, "answer method", "3")
-    assert (tab.rows[1]["status"], tab.rows[1]["outdated"]) == ("changed", ["answer method"])
+def test_a_changed_answer_is_shown_beside_the_old_one_and_takes_no_mark_unread(course, books, tab):
+    tab.save(1, "answer results", "2")
+    course.grade({moodle_path(1): answering(books["501"], method="Written again.")})
+    tab.save(1, "answer method", "3")  # The page still shows the first attempt.
+    assert [tab.values(1, f"answer {name}") for name in ("method", "results")] == [[], ["2"]]
+    shown = tab.act("answer", student=tab.rows[1]["key"], question="method")["html"]
+    assert re.search("Written again.*Attempt 1 had 3 points.*Look for the", shown, re.S)
     tab.click("Keep these marks")
-    assert [tab.rows[n]["score"] for n in (1, 2)] == ["18", "22"]
+    assert (tab.rows[1]["score"], tab.rows[1]["final"]) == ("25", True)
+    tab.click("Undo")
+    assert (tab.rows[1]["status"], tab.rows[1]["final"]) == ("changed", False)
 
 
 def test_two_markers_merge_and_settle_where_they_differ(course, tab, tmp_path):
@@ -160,6 +166,9 @@ def test_two_markers_merge_and_settle_where_they_differ(course, tab, tmp_path):
     tab.click("4 (B)")
     assert tab.act("merge", path=str(tmp_path / "copy"))["merged"] == 0
     assert [tab.rows[n]["score"] for n in (1, 2, 3)] == ["21", "22", "24"]
+    for _ in ("the choice", "the merge"):
+        tab.click("Undo")
+    assert [tab.rows[n]["score"] for n in (1, 2, 3)] == ["21", "20", "23"]
 
 
 @pytest.fixture
@@ -177,9 +186,9 @@ def held(course):
 
 
 def test_held_cases_are_settled_and_graded_with_a_click(held):
-    shown = held.act("file", case=held.button("Grade old.ipynb")["case"], file=0)["html"]
-    assert "mended" in shown and "fails" not in shown and "chances" not in shown
-    for label in ("Grade old.ipynb", "Undo", "Grade new.ipynb", "Grade small.ipynb"):
+    assert "stray" in held.act("file", case=held.button("Ignore it")["case"], file=0)["html"]
+    assert "Grade it as 501" in held.act("cases")["html"]  # although 501 has work
+    for label in ("Grade small.ipynb", "Undo", "Grade small.ipynb"):
         held.click(label)
     held.click("Grade it as 504 Student 004")
     assert [row["score"] for row in held.rows.values()] == ["20"] * 4
@@ -196,9 +205,9 @@ def test_ignoring_a_file_can_be_undone(held):
 
 def test_without_the_release_the_desk_says_what_to_run(course, held):
     (course.folder / "release").rename(course.folder / "elsewhere")
-    held.click("Grade new.ipynb")
+    held.click("Grade it as 504 Student 004")
     assert f'SUBMISSIONS -o "{course.out}"' in held.news["failure"]
-    assert course.open().grades["501"].marks.file.endswith("new.ipynb")
+    assert course.open().grades["504"].marks.file == "stray.ipynb"
 
 
 def test_hidden_names_are_in_nothing_that_the_page_is_sent(course):

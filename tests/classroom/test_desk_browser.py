@@ -71,7 +71,7 @@ def test_marking_a_class(course, chromium):
             keys.type("3")
             keys.press("Tab")
             keys.type("Say when it stops.\n")
-            keys.type("a2+4\n")  # Three keys for a comment and a half, and no waiting between.
+            keys.type("a2+\n4\n")  # Four keys for a comment and a half, and no waiting between.
             see("#asked", "Describe the results.")
             keys.type("6\n")
             see("#saving", "All saved")
@@ -79,7 +79,7 @@ def test_marking_a_class(course, chromium):
             course.type("503", answer_results=1)  # a spreadsheet, open since before the marking
             see("#parts button:nth-child(2)", "2 of 3")
 
-        keys.type("5+")  # The desk has been killed.
+        keys.type("5+\n")  # The desk has been killed.
         see("#alarm", "502 Student 002, answer results: 5.5")
         see("#saving", "1 not saved")
 

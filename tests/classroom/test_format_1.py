@@ -24,6 +24,7 @@ from labkit.classroom.grade import grade_class
 from labkit.classroom.marks.fields import Marks
 from labkit.classroom.release.issuing import release_lab
 from labkit.classroom.release.record import load_release
+from labkit.classroom.results.graded import GradedClass
 
 SAMPLES = Path(__file__).with_name("format-1")
 
@@ -38,13 +39,13 @@ def unpack(lab, folder):
 @pytest.mark.parametrize("lab", ["diophantine", "encodings", "hamming", "parity"])
 def test_a_class_is_graded_as_it_was_issued_with_its_marks(lab, tmp_path):
     release, submissions, out = unpack(lab, tmp_path)
-    before, table = read_grades(out), (out / "marks.csv").read_bytes()
+    before = read_grades(out)
     published = grade_class(release, submissions, out)
     for student, row in read_grades(out).items():
         del before[student]["notes"]
         assert before[student].items() <= row.items()
     assert [grade.score for grade in published.graded.grades.values()] == [97.5, 2, 40]
-    assert (out / "marks.csv").read_bytes() == table
+    assert [grade.score for grade in GradedClass.open(out).grades.values()] == [97.5, 2, 40]
     assert not list(out.glob("grades-edited*"))
     assert "Clear, і коротко." in min(out.glob("feedback/*")).read_text(encoding="utf-8")
     report, questions = published.graded.report(next(iter(before)))
@@ -61,15 +62,15 @@ def test_a_latecomer_gets_the_edition_that_the_class_has(course, tmp_path):
     assert after.students[3].variant["edition"] == 1
     grades = grade_class(release, submissions, out).graded.grades
     assert [grade.marks.report for grade in grades.values()] == [17.5, 0, None, None]
-    assert "key (format 2)" in (out / "marks.csv").read_text(encoding="utf-8")
+    assert "key (format 3)" in (out / "marks.csv").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("name", "score"), [("late.ipynb", None), ("on paper.pdf", 40)])
-def test_an_old_total_is_held_only_if_a_notebook_has_come_since(course, tmp_path, name, score):
+@pytest.mark.parametrize(("name", "final"), [("late.ipynb", False), ("on paper.pdf", True)])
+def test_an_old_total_is_held_only_if_a_notebook_has_come_since(course, tmp_path, name, final):
     release, submissions, out = unpack("hamming", tmp_path)
     write_files(submissions, {moodle_path(3, name): plus(solutions(release)["503"])})
     grade = grade_class(release, submissions, out).graded.grades["503"]
-    assert (grade.score, grade.marks.total) == (score, 40)
+    assert (grade.final, grade.score) == (final, 40)
 
 
 def test_old_results_without_their_marks_are_refused(course, tmp_path):

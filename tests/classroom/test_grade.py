@@ -125,7 +125,6 @@ CASES = {
 UNUSUAL = [
     "missing",
     "unreadable",
-    "duplicate",
     "wrong-variant",
     "wrong-lab",
     "not-judged",
@@ -147,8 +146,6 @@ def moodle(tmp_path_factory, release_to, shared_server):
     files = {path[name]: make(solved[ID[name]]) for name, (make, _, _) in CASES.items()}
     files |= {
         path["unreadable"]: "{",
-        path["duplicate"]: dumps(solved[ID["duplicate"]]),
-        moodle_path(NUMBER["duplicate"], "b.ipynb"): plus(solved[ID["duplicate"]], "b = 1"),
         path["wrong-variant"]: plus(solved[ID["correct"]], "print('n is', lab.variant.n)"),
         path["wrong-lab"]: dumps(
             {"cells": [cell("def error(x): return 3"), cell("A LESSON", "markdown")]}
@@ -258,7 +255,8 @@ def test_a_regrade_runs_only_what_changed_and_keeps_an_edited_grades_csv(moodle,
     mended = {moodle.path[name]: dumps(moodle.solved[ID[name]]) for name in MENDED}
     handed_in = write_files(tmp_path / "unzipped", moodle.files | mended)
 
-    assert grade_class(moodle.folder / "release", handed_in, out, settings=QUICK).checked == 2
+    # The two new attempts, and the earlier one that could not be judged.
+    assert grade_class(moodle.folder / "release", handed_in, out, settings=QUICK).checked == 3
     changed = {s: row["score"] for s, row in read_grades(out).items() if row != moodle.grades[s]}
     assert changed == {ID[name]: "20" for name in MENDED}
     assert page(out, "grades-edited-1.csv") == "typed in the wrong file"
@@ -298,17 +296,17 @@ def test_a_failure_of_the_grader_costs_one_row_and_is_tried_again(plain, tmp_pat
         patch.setattr(checking, "check_notebook", lambda *arguments, **options: 1 / 0)
         plain({"s1": "s1.ipynb"})
     row = read_grades(tmp_path / "out")["s1"]
-    assert (row["status"], row["score"]) == ("error", "")
+    assert (row["status"], row["score"]) == ("not-judged", "")
     assert plain({"s1": "s1.ipynb"}).graded.grades["s1"].score == 15
 
 
 def test_a_notebook_chosen_from_a_servers_thread_is_run_without_the_download(tmp_path, release_to):
     solved = release_to(tmp_path, [["id"], ["a"]])
-    files = {"a/1.ipynb": dumps(solved["a"]), "a/2.ipynb": flip("return bits")(solved["a"])}
+    files = {"a/1.ipynb": "{", "2.ipynb": flip("return bits")(solved["a"])}
     grade_class(tmp_path / "release", write_files(tmp_path / "in", files), tmp_path / "out")
     shutil.rmtree(tmp_path / "in")
     graded = GradedClass.open(tmp_path / "out")
-    graded.settle(graded.cases()[0].choices[1])
+    graded.settle(graded.cases()[0].choices[0])
     assert graded.grades["a"].status == "not-judged"
     with ThreadPoolExecutor() as server:
         assert server.submit(check, graded).result() == 1

@@ -33,7 +33,7 @@ def sort_out(course, tmp_path):
             files = write_files(tmp_path, {"all.zip": zipped(files)}) / "all.zip"
         sheet = sheet and course.file("sheet.csv", sheet)
         graded = grade_class(tmp_path / "release", files, course.out, sheet=sheet).graded
-        entries = {student: grade.entry for student, grade in graded.grades.items()}
+        entries = {student: grade.attempt for student, grade in graded.grades.items()}
         return entries, {file.path: file.doubt for file in graded.unmatched}
 
     return sort_out
@@ -70,7 +70,7 @@ def test_a_worksheet_given_at_grading_time_tells_namesakes_apart(sort_out, work)
 def test_a_gradebook_given_at_grading_time_is_linked_by_its_other_ids(sort_out, work):
     sheet = [["Student", "ID", "SIS User ID", "Section"], ["Twin, Student", "1", "s3", "A"]]
     entries, _ = sort_out({"twinstudent_1_900_small.ipynb": plus(work["s3"])}, sheet)
-    assert (entries["s3"].status, entries["1"].status) == ("graded", "missing")
+    assert (entries["s3"].status, entries["1"].status) == ("graded", "not-in-download")
 
 
 @pytest.mark.parametrize(
@@ -112,21 +112,21 @@ def test_clutter_and_identical_copies_are_no_duplicates(sort_out, work):
     assert (entries["s2"].status, strays) == ("graded", {})
 
 
-def test_the_instructor_settles_duplicates_and_strays_in_marks_csv(sort_out, work, course):
+def test_the_instructor_chooses_notebooks_and_strays_in_marks_csv(sort_out, work, course):
     files = {"s2/a.ipynb": plus(work["s2"]), "s2/b.ipynb": plus(work["s2"], "later = True")}
     files["who.ipynb"] = plus(work["s2"], "copied = True")
     entries, strays = sort_out(files)
-    assert (entries["s2"].status, list(strays)) == ("duplicate", ["who.ipynb"])
-    course.type("s2", file="s2\\b.ipynb")
+    assert (entries["s2"].status, list(strays)) == ("graded", ["who.ipynb"])
+    course.type("s2", file="s2\\a.ipynb")
     course.type("s3", file="who.ipynb")
     course.type("1", file="new.ipynb")
     entries, strays = sort_out(files | {"new.ipynb": plus(work["s2"], "new = True")})
     paths = [entries[student].notebook.path for student in ("s2", "s3", "1")]
-    assert (paths, strays) == (["s2/b.ipynb", "who.ipynb", "new.ipynb"], {})
+    assert (paths, strays) == (["s2/a.ipynb", "who.ipynb", "new.ipynb"], {})
     assert course.scores["1"] == ("wrong-variant", "20")
     course.type("007", file="who.ipynb")
-    with pytest.raises(ClassroomError, match="two students"):
-        sort_out(files)
+    sort_out(files)
+    assert course.scores["007"] == course.scores["s3"] == ("conflict", "")
 
 
 def test_a_number_in_a_name_or_a_groups_folder_is_no_id(sort_out, course):

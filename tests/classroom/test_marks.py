@@ -4,7 +4,15 @@ import shutil
 
 import pytest
 from classroom.course import Course, Marker
-from classroom.examples import as_csv, moodle_path, plus, read_grades, read_rows, write_files
+from classroom.examples import (
+    answering,
+    as_csv,
+    moodle_path,
+    plus,
+    read_grades,
+    read_rows,
+    write_files,
+)
 from typer.testing import CliRunner
 
 from labkit.classroom import ClassroomError
@@ -67,7 +75,7 @@ def test_marks_survive_a_spreadsheet_and_a_latecomer(table, course):
         (2, TOTAL, "-1", "row 3: .* from 0 to 30"),
         (2, 0, "007", "sorted without the others"),
         (1, KEY, "k0000000000", "no student of this release"),
-        (0, KEY, "key (format 3)", "Upgrade labkit"),
+        (0, KEY, "key (format 4)", "Upgrade labkit"),
         (0, TOTAL, "Report", "two columns"),
         (1, 9, "nowhere.ipynb", "row 2: .* not among the submissions"),
     ],
@@ -158,27 +166,6 @@ def test_marks_csv_carries_the_marks_into_a_new_folder(pair):
     assert pair.uploaded == {"501": "76.67"}
 
 
-@pytest.mark.parametrize("graded_between", [False, True])
-def test_a_mark_is_held_when_new_work_arrives_until_it_is_confirmed(pair, graded_between):
-    pair.type("501", report=8)
-    pair.type("502", report=10)
-    pair.type("503", total=0)
-    if graded_between:
-        pair.grade()
-    pair.files |= {moodle_path(n): plus(pair.solved[f"50{n}"]) for n in (1, 3)}
-    for _ in range(2):
-        pair.grade(pair.files)
-        assert (pair.uploaded, list(pair.delivered)) == ({"502": "100.00"}, ["502"])
-        assert pair.scores["501"] == pair.scores["503"] == ("changed", "")
-    pair.type("501", confirm="yes")
-    pair.type("503", total="", report=5)
-    pair.grade()
-    assert pair.uploaded == {"501": "93.33", "502": "100.00", "503": "83.33"}
-
-    pair.grade(pair.files | {moodle_path(1): plus(pair.solved["501"], "third = True")})
-    assert "501" not in pair.uploaded
-
-
 def test_running_and_saving_a_notebook_again_holds_nothing(pair):
     pair.type("502", report=10)
     pair.solved["502"]["cells"][0]["execution_count"] = 7
@@ -200,7 +187,7 @@ def test_a_single_mark_is_on_the_disk_at_once_and_needs_no_download(pair):
         "Describe the method.",
         "Look for the method.",
     )
-    assert graded.notebook(graded.grades["502"].entry.notebook)["cells"]
+    assert graded.notebook(graded.grades["502"].attempt.notebook)["cells"]
     assert publish(pair.out).uploads.changes == ["502 Student 002: no grade -> 98.33"]
     assert ",3.5,6," in pair.text("marks.csv")
 
@@ -256,43 +243,108 @@ def test_the_marks_of_another_release_do_not_merge(pair):
         pair.open().merge(other.out)
 
 
-def test_every_kind_of_case_is_settled_by_one_of_its_choices(course):
-    solved = course.release([["id"], *"abcdef"])
-    files = {"a/1.ipynb": plus(solved["a"]), "a/2.ipynb": plus(solved["a"], "# fails flip")}
-    files |= {"b.ipynb": plus(solved["a"]), "d.ipynb": plus(solved["d"]), "x.txt": "?"}
+def test_a_grades_csv_is_not_merged(pair):
+    with pytest.raises(ClassroomError, match=r"Give marks\.csv"):
+        pair.open().merge(pair.out / "grades.csv")
+
+
+@pytest.fixture
+def other(pair):
+    """A colleague's copy of the results."""
+    other = Course(pair.folder / "other", pair.lab)
+    shutil.copytree(pair.out, other.out)
+    return other
+
+
+@pytest.mark.parametrize("given", [".", "marks.csv"])
+def test_a_colleague_may_change_their_mind_and_change_it_back(pair, other, given):
+    for points in (2, 5, 2):
+        other.type("501", report=points)
+        assert pair.open().merge(other.out / given) == 1
+        assert pair.open().grades["501"].marks == Marks(points)
+
+
+@pytest.mark.parametrize("given", [".", "marks.csv"])
+def test_a_merge_is_undone_and_made_again_and_later_marks_stay(pair, other, given):
+    pair.open().set_mark("501", "report", 1)
+    other.type("501", report=2, comment="Theirs")
+    other.type("502", report=3)
+    merge = ["merge", str(pair.out)]
+    CliRunner().invoke(app, [*merge, str(other.out / given)])
+    pair.open().set_mark("502", "report", 4)
+    assert "is undone" in CliRunner().invoke(app, [*merge, "--undo"]).output
+    assert [grade.marks for grade in pair.open().grades.values()] == [Marks(1), Marks(4), Marks()]
+    assert "Theirs" not in pair.text("marks.csv")
+    assert "no merge to undo" in CliRunner().invoke(app, [*merge, "--undo"]).output
+
+    other.open().merge(pair.out)  # Our undoing takes nothing from them.
+    assert other.open().grades["501"].marks.comment == "Theirs"
+    pair.open().merge(other.out / given)
+    assert pair.open().grades["501"].marks.comment == "Theirs"
+
+
+@pytest.mark.parametrize("given", [".", "marks.csv"])
+def test_a_copy_from_before_a_resubmission_marks_no_work_that_nobody_read(pair, other, given):
+    other.type("501", answer_method=1, answer_results=6)
+    pair.grade({moodle_path(1): answering(pair.solved["501"], method="Written again.")})
+    graded = pair.open()
+    graded.merge(other.out / given)
+    grade = graded.grades["501"]
+    assert (grade.status, grade.final, grade.to_mark.marks.answers) == (
+        *("changed", False, {"results": 6}),
+    )
+
+
+def test_one_file_that_two_markers_gave_to_two_students_is_a_conflict(pair):
+    pair.grade(pair.files | {"stray.ipynb": '{"cells": [{"cell_type": "code", "source": "1"}]}'})
+    other = Marker.open(shutil.copytree(pair.out, pair.folder / "other"))
+    other.set_mark("501", "file", "stray.ipynb")
+    pair.open().set_mark("503", "file", "stray.ipynb")
+    pair.open().merge(other.folder)
+    graded = pair.grade().graded
+    assert [(c.kind, c.student) for c in graded.cases()] == [
+        ("conflict", s) for s in ("501", "503")
+    ]
+    graded.settle(graded.cases()[0].choices[0])
+    assert (graded.cases(), graded.grades["503"].score) == ([], 20)
+
+
+def test_every_kind_of_case_is_settled_by_one_of_its_choices_and_can_be_undone(course):
+    solved = course.release([["id"], *"abcdefg"])
+    files = {"a.ipynb": plus(solved["a"]), "b.ipynb": plus(solved["a"]), "x.txt": "?"}
     files |= {"who.ipynb": '{"cells": [{"cell_type": "code", "source": "1"}]}'}
-    course.grade(files | {"e.ipynb": plus(solved["e"])}, tasks_only=True)
+    files |= {"d.ipynb": plus(solved["d"], "# fails flip"), "e.ipynb": plus(solved["e"])}
+    course.grade(files, tasks_only=True)
     course.type("d", task_flip=1)
-    course.grade(files | {"d.ipynb": plus(solved["d"], "new = 1"), "e.ipynb": plus(solved["e"])})
-    graded = course.open()
-    graded.set_mark("e", "total", 3)
-    stale = course.open()
+    course.grade(files | {"d.ipynb": plus(solved["d"], "new = 1")})
+    graded, stale = course.open(), course.open()
     graded.set_mark("e", "total", 4, by="A")
     stale.set_mark("e", "total", 5, by="B")
 
     graded = course.open()
-    answers = ["Grade a/2.ipynb", "Grade b.ipynb", "Grade it as c", "Ignore it", "Keep these marks"]
-    for label in [*answers, "5 (B)", "Give 0"]:
+    held, earlier = graded.cases(), set(graded.journal.steps())
+    answers = ["Grade b.ipynb", "Grade it as c", "Ignore it", "Keep these marks", "5 (B)"]
+    for label in [*answers, "Exempt", "Give 0"]:
         choices = (choice for case in graded.cases() for choice in case.choices)
         graded.settle([choice for choice in choices if choice.label == label][-1])
-    course.grade()
-    assert course.last.graded.cases() == []
+    graded = course.grade().graded
+    assert graded.cases() == []
     scores = [score for _, score in course.scores.values()]
-    assert scores == ["15", "20", "20", "16", "5", "0"]
+    assert scores == ["20", "20", "20", "16", "5", "0", ""]
     assert "Nothing is waiting" in course.text("class.html")
+    for step in graded.journal.steps().keys() - earlier:
+        graded.undo(step)
+    assert graded.cases() == held
 
 
-def test_an_accepted_notebook_is_held_again_if_it_is_replaced(course):
+def test_accepting_one_notebook_accepts_no_later_one_at_its_path(course):
     solved = course.release([["id"], *"ab"])
-    course.grade({"b.ipynb": plus(solved["a"])}, tasks_only=True)
+    course.grade({"b.ipynb": plus(solved["a"], "# fails flip")}, tasks_only=True)
     course.type("b", file="b.ipynb")
-    course.grade()
-    assert course.scores["b"] == ("wrong-variant", "20")
     course.grade({"b.ipynb": plus(solved["a"], "other = 1")})
-    assert course.scores["b"] == ("changed", "")
+    assert course.scores["b"] == ("wrong-variant", "15")
+    assert "an earlier one counts: b" in course.notes
     course.grade({"b (1).ipynb": plus(solved["b"])})
-    course.type("b", confirm="yes")
-    course.grade()
     assert course.scores["b"] == ("graded", "20")
 
 
@@ -310,10 +362,10 @@ def test_a_conflict_that_marks_csv_shows_can_be_settled_at_the_desk(pair, tmp_pa
 
 
 def test_a_notebook_that_waits_to_be_run_is_not_offered_a_zero(pair):
-    pair.grade(pair.files | {moodle_path(1, "copy.ipynb"): plus(pair.solved["501"], "2")})
+    pair.grade(pair.files | {"copy.ipynb": plus(pair.solved["501"], "2")})
     graded = pair.open()
-    graded.settle(graded.cases()[0].choices[0])
-    (case,) = (case for case in graded.cases() if case.student == "501")
+    graded.set_mark("503", "file", "copy.ipynb")
+    (case,) = (case for case in graded.cases() if case.student == "503")
     assert (case.kind, case.choices) == ("not-judged", [])
 
 

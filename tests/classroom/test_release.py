@@ -100,7 +100,7 @@ def test_a_release_is_never_started_over(small_lab, tmp_path):
     with pytest.raises(ClassroomError, match="holds the lab 'small'"):
         release("diophantine", tmp_path, "id\na")
     record = tmp_path / "release" / RECORD
-    record.write_text(json.dumps({"format": 3}), encoding="utf-8")
+    record.write_text(json.dumps({"format": 4}), encoding="utf-8")
     with pytest.raises(ClassroomError, match="Upgrade labkit"):
         load_release(tmp_path / "release")
     record.write_text("{", encoding="utf-8")

@@ -65,13 +65,14 @@ def test_a_late_penalty_applies_only_if_set_and_has_exceptions(course):
 
 def test_a_penalty_waits_for_a_sheet_that_knows_of_the_work(course):
     solved = course.release()
-    course.grade({moodle_path(1): plus(solved["501"])}, tasks_only=True, late_penalty=10)
+    first = {moodle_path(1): plus(solved["501"], "# fails flip")}
+    course.grade(first, tasks_only=True, late_penalty=10)
     assert course.uploaded == {}
-    assert "older than the work" in course.last.graded.cases()[0].text
+    assert "No sheet tells when" in course.last.graded.cases()[0].text
     moodle = Moodle(3)
     moodle.submit("501")
     course.grade(sheet=moodle.worksheet())
-    assert course.uploaded == {"501": "100.00"}
+    assert course.uploaded == {"501": "75.00"}
     for _ in range(2):
         course.grade({moodle_path(1): plus(solved["501"], "later = 1")}, moodle.worksheet())
         assert course.uploaded == {}
@@ -205,7 +206,10 @@ def test_the_gradebook_joins_a_plain_roster_to_a_worksheet(course, second, tmp_p
     course.grade({"007.ipynb": plus(solved["007"])})
     hand_in(second, worksheet_rows(2), {2: "1"})
     rows = write_gradebook([course.out, second.out], tmp_path / "g.csv")
-    assert [(row.person.id, list(row.grades)) for row in rows] == [
+    assert [
+        (row.person.id, [lab for lab, (mark,) in row.marks.items() if "released" not in mark.why])
+        for row in rows
+    ] == [
         ("007", ["small", "second"]),
         ("008", ["small"]),
         ("s001@example.org", ["second"]),

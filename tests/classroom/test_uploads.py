@@ -7,7 +7,7 @@ import random
 import time
 
 import pytest
-from classroom.course import Moodle
+from classroom.course import Moodle, export_name
 from classroom.examples import (
     GERMAN,
     as_csv,
@@ -20,6 +20,7 @@ from classroom.examples import (
 from typer.testing import CliRunner
 
 from labkit.classroom import ClassroomError
+from labkit.classroom.gradebook import write_gradebook
 from labkit.cli import app
 
 CANVAS = [
@@ -83,7 +84,8 @@ def test_what_was_entered_in_moodle_is_never_undone_unasked(course, moodle):
     assert moodle.comments == {"501": "", **typed}
     assert "501 Student 001 (the grade 40.00, where ours is 75.00)" in course.notes
     assert "503 Student 003 (a comment)" in course.notes
-    assert "501" not in course.delivered
+    page = course.delivered["501"]  # It replaces the one that told of another mark.
+    assert "40.00 / 100.00" in page and "15 / 20" not in page
 
     course.type("501", comment="Now ours")
     course.type("502", task_flip=1)
@@ -132,6 +134,8 @@ def test_a_sender_who_is_only_inferred_gets_no_page(course):
 
 
 def test_nothing_of_a_wrong_variant_goes_out_until_it_is_accepted(course, moodle):
+    course.out = course.folder / "second"
+    course.grade({}, tasks_only=True)
     course.grade(course.files | {moodle_path(1): plus(course.solved["502"], "draws FIGURE00")})
     assert "501" not in course.uploaded
     for secret in ("FIGURE00", "The wheel", "502"):
@@ -193,7 +197,8 @@ def canvas(course):
 @pytest.mark.parametrize("separator", ",;")
 @pytest.mark.parametrize("column", ["lab 2, GA", "8"])
 def test_canvas_gets_the_identity_columns_and_ours(course, canvas, separator, column):
-    sheet = write_files(course.folder, {"g.csv": "\ufeff" + as_csv(CANVAS, separator)}) / "g.csv"
+    name = export_name()
+    sheet = write_files(course.folder, {name: "\ufeff" + as_csv(CANVAS, separator)}) / name
     course.grade(canvas, sheet, column=column, tasks_only=True)
     assert course.last.uploads.target == "Canvas's column 'Lab 2, GA (8)'"
     text = course.text("canvas-gradebook.csv")
@@ -227,15 +232,16 @@ def test_full_width_brackets_in_a_canvas_title(course, canvas):
 
 
 def test_canvas_gets_an_upload_only_from_an_export_that_is_new_and_unused(course, canvas):
-    upload, export = course.out / "canvas-gradebook.csv", course.file("export.csv", CANVAS)
+    upload = course.out / "canvas-gradebook.csv"
     course.grade(canvas, column="Lab 10", tasks_only=True, overwrite=["41"])
     assert not upload.exists()  # The roster of the release is weeks old.
     assert "Grades to upload: 1. Their file is not written yet" in course.notes
-    os.utime(export, (0, time.time() - 7200))
-    course.grade(sheet=export, column="8")
-    assert not upload.exists()
+    for name in (export_name(hours_ago=72), "renamed.csv"):  # Both files have just been copied.
+        course.grade(sheet=course.file(name, CANVAS), column="8")
+        assert not upload.exists()
 
-    os.utime(export, (0, time.time() - 60))
+    export = course.file(export_name(hours_ago=2), CANVAS)  # This clock is two hours out.
+    os.utime(export, (0, time.time() - 7200))
     for _ in range(2):
         assert course.grade(sheet=export).uploads.files == [upload]
     course.type("41", total=10)  # Meanwhile it was imported, and 45 was entered in Canvas.
@@ -248,3 +254,64 @@ def test_canvas_gets_an_upload_only_from_an_export_that_is_new_and_unused(course
     assert "41" in course.grade(sheet=rows).uploads.kept
     rows[3][6] = "50.00"  # what we had sent
     assert course.grade(sheet=rows).uploads.changes == ["41 001, Student: 50.00 -> 25.00"]
+
+
+def test_canvass_own_late_and_missing_policies_are_not_taken_for_hand_edits(course, tmp_path):
+    rows = [["Student", "ID", "Section", "small (8)"], ["Points Possible", "", "", "50"]]
+    rows += [["001, Student", "41", "A", "0.00"], ["002, Student", "42", "A", "0.00"]]
+    files = {"001student_LATE_41_900_small.ipynb": plus(course.release(rows)["41"])}
+    course.grade(files, rows, tasks_only=True)
+    assert "--platform-policies" in course.notes
+    with pytest.raises(ClassroomError, match="one penalty is enough"):
+        course.grade(late_penalty=10, platform_policies=True)
+    uploads = course.grade(sheet=rows, platform_policies=True).uploads
+    assert (uploads.changes, uploads.kept) == (["41 001, Student: 0.00 -> 50.00"], {})
+    rows[2][3] = "45.00"
+    uploads = course.grade(sheet=rows).uploads
+    assert (uploads.changes, uploads.kept) == ([], {})
+    assert [row.total for row in write_gradebook([course.out], tmp_path / "g.csv")] == [90, 0]
+    course.type("41", task_flip=4)
+    assert course.grade(sheet=rows).uploads.changes == ["41 001, Student: 45.00 -> 47.50"]
+
+
+@pytest.mark.parametrize(
+    ("maximum", "shown", "changes"),
+    [("100.0", "97.3", []), ("100", "97", []), ("10.00", "9.73", []), ("200.00", "97.30", [1])],
+)
+def test_other_decimals_or_another_maximum_are_no_hand_edit(
+    course, moodle, maximum, shown, changes
+):
+    course.type("501", total=19.46)
+    moodle.take(course.grade(sheet=moodle.worksheet("501")))
+    moodle.rows["501"][4:6] = shown, maximum
+    uploads = course.grade(sheet=moodle.worksheet("501")).uploads
+    assert (uploads.kept, len(uploads.changes)) == ({}, len(changes))
+
+
+def test_an_override_in_moodles_gradebook_keeps_the_total_empty(course, moodle, tmp_path):
+    moodle.take(course.last)
+    moodle.rows["501"][6] = "No"
+    course.grade(sheet=moodle.worksheet())
+    course.grade({}, moodle.worksheet("502"))  # Another group's sheet does not forget it.
+    assert write_gradebook([course.out], tmp_path / "g.csv")[0].total is None
+    course.type("501", total=11)
+    assert write_gradebook([course.out], tmp_path / "g.csv")[0].total == 55
+
+
+@pytest.mark.parametrize(
+    ("shown", "sent"),
+    [
+        ("понеділок, 4 січня 2027, 6:32 PM", "2027-01-04 19:35:46 UTC"),
+        ("Monday, 4 January 2027, 9:32 PM", "2027-01-04 19:35:46 UTC"),
+        ("Friday, 1 January 2027, 9:00 AM", "2027-01-01 21:00:00 UTC"),
+        ("-", "-"),
+    ],
+)
+def test_moodle_is_told_the_time_of_the_download_in_a_form_that_it_reads(
+    course, moodle, shown, sent
+):
+    moodle.rows["501"][8] = shown
+    sheet = course.file("new.csv", moodle.worksheet("501"))
+    os.utime(sheet, (0, 1799091346))
+    course.grade(sheet=sheet)
+    assert read_rows(course.out / "moodle-worksheet.csv")[1][8] == sent

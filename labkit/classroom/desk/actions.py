@@ -12,6 +12,8 @@ from labkit.classroom.desk.views import Viewer
 from labkit.classroom.marks.fields import CONFIRM
 from labkit.classroom.marks.journal import Edit
 from labkit.classroom.results.cases import Case
+from labkit.classroom.results.grades import Grade
+from labkit.classroom.results.state import COPIES
 
 Request = dict[str, Any]
 Reply = dict[str, Any]
@@ -47,7 +49,7 @@ class Desk:
         actions: dict[str, Callable[[Request], Reply | None]] = {
             "news": lambda _: None,
             "answer": self._answer,
-            "work": lambda _: {"html": self._viewer(request).work(self._student(request))},
+            "work": lambda _: {"html": self._viewer(request).work(self._attempt(request))},
             "cases": lambda _: {"html": self._viewer(request).cases()},
             "file": self._file,
             "outcome": self._outcome,
@@ -76,6 +78,11 @@ class Desk:
         folder = self.graded.grades[student].student.folder
         return self.graded.folder / "feedback" / f"{folder}.html"
 
+    def kept_file(self, name: str) -> Path | None:
+        """Find a file that came beside a project."""
+        is_kept = any(file.kept == name for file in self.graded.state.files)
+        return self.graded.folder / COPIES / name if name and is_kept else None
+
     def _viewer(self, request: Request) -> Viewer:
         return Viewer(self.graded, self._rows.names, request["hidden"])
 
@@ -83,6 +90,11 @@ class Desk:
         if (student := self._rows.names.ids.get(_given(request, "student", str))) is None:
             raise Refused("That is no student of this class.")
         return student
+
+    def _attempt(self, request: Request) -> Grade:
+        grade = self.graded.grades[self._student(request)]
+        named = (each for each in grade.attempts if each.attempt.id == request.get("attempt"))
+        return next(named, grade.to_mark)
 
     def _case(self, request: Request) -> Case:
         key = _given(request, "case", str)
@@ -92,8 +104,8 @@ class Desk:
         raise Refused("That case has changed, or has been settled elsewhere. Look at it again.")
 
     def _answer(self, request: Request) -> Reply:
-        student, question = self._student(request), _given(request, "question", str)
-        return {"html": self._viewer(request).answer(student, question)}
+        grade, question = self._attempt(request), _given(request, "question", str)
+        return {"html": self._viewer(request).answer(grade, question)}
 
     def _file(self, request: Request) -> Reply:
         case = self._case(request)
@@ -119,8 +131,9 @@ class Desk:
         case = self._case(request)
         choice = case.choices[_index(request, "choice", case.choices)]
         self.graded.settle(choice, self.marker)
-        job = self.graded.job(choice.student) if "file" in choice.marks else None
-        if job and not job.result.exists():
+        attempts = self.graded.grades[choice.student].attempts if "file" in choice.marks else []
+        jobs = (self.graded.job(choice.student, each.attempt) for each in attempts)
+        if any(job and not job.result.exists() for job in jobs):
             self._chores.check()
 
     def _merge(self, request: Request) -> Reply:

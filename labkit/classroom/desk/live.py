@@ -5,14 +5,15 @@ from pathlib import Path
 
 from labkit.classroom import ClassroomError
 from labkit.classroom.files import digest
-from labkit.classroom.marks.fields import checked, given_for
-from labkit.classroom.marks.journal import Edit
-from labkit.classroom.marks.table import NAME
-from labkit.classroom.results.cases import NOBODY, Case, Choice, ignoring
-from labkit.classroom.results.graded import GradedClass
+from labkit.classroom.marks.fields import checked
+from labkit.classroom.marks.journal import UNDO, Edit
+from labkit.classroom.marks.table import NAME, spelled
+from labkit.classroom.results.cases import NOBODY, Case, Choice
+from labkit.classroom.results.graded import MERGE, GradedClass
 from labkit.classroom.results.state import STATE, load_state
 
 SETTLED = "settled"
+DECISIONS = ("file", "total", "days late", "exempt", "set aside", "ignore ")
 
 
 def _version(path: Path) -> tuple[int, ...]:
@@ -26,7 +27,7 @@ def _version(path: Path) -> tuple[int, ...]:
 
 def case_key(case: Case) -> str:
     """Name a case by all that it says, so that a click on an outdated page settles nothing."""
-    choices = [(choice.student, choice.marks) for choice in case.choices]
+    choices = [(choice.student, choice.marks, choice.attempt) for choice in case.choices]
     return digest([case.kind, case.student, case.text, choices, [f.digest for f in case.files]])
 
 
@@ -68,31 +69,43 @@ class LiveClass(GradedClass):
         """Enter an edit as a page made it, with the `work` and the earlier edits that it showed.
 
         So a mark that the page had not seen is not overwritten but becomes a conflict, and a mark
-        for work that has just been replaced is held. An edit that is sent twice counts once.
+        does not pass to an attempt that has just come. An edit that is sent twice counts once.
         """
-        value = checked(edit.field, edit.value, self.fields)
-        work = given_for(edit.field, edit.work, self.state.rules.tasks_only)
-        self._enter([replace(edit, value=value, work=work)])
+        self._enter([replace(edit, value=checked(edit.field, edit.value, self.fields))])
+
+    def settle(self, choice: Choice, by: str = "") -> None:
+        """Settle a case, or undo a step."""
+        if UNDO in choice.marks:
+            self.undo(str(choice.marks[UNDO]), by)
+        else:
+            super().settle(choice, by)
 
     def settled(self) -> list[Case]:
-        """List what the instructor has decided, each with the choice that takes it back."""
-        cases = []
+        """List the merges and decisions, newest first, each with the choice that takes it back."""
+        standing = [
+            edit
+            for student in list(self.journal.history)
+            for edits in self.journal.current(student).values()
+            for edit in edits
+        ]
+        cases, ids = [], {edit.id for edit in standing}
+        for edit in standing:  # as typed into marks.csv, or under "Tasks and total"
+            if edit.value is not None and not edit.steps and edit.field.startswith(DECISIONS):
+                cases.append(self._settled(edit.id, edit.student, _entered([edit])))
+        for step, edits in self.journal.steps().items():
+            if (label := step.partition(" ")[2]).startswith(MERGE):
+                cases.append(self._settled(step, NOBODY, f"{label}. Entries: {len(edits)}."))
+            elif any(edit.id in ids for edit in edits):
+                cases.append(self._settled(step, edits[0].student, _entered(edits)))
+        return cases[::-1]
 
-        def decided(student: str, name: str, text: str) -> Case:
-            return Case(SETTLED, student, text, "", [Choice("Undo", student, {name: None})])
+    def _settled(self, step: str, student: str, text: str) -> Case:
+        files = [file for file in self.state.files if file.path in text]
+        student *= student in self.grades
+        return Case(SETTLED, student, text, "", [Choice("Undo", student, {UNDO: step})], files)
 
-        for student, grade in self.grades.items():
-            marks = grade.marks
-            if marks.file:
-                case = decided(student, "file", f"You chose {marks.file}.")
-                cases.append(replace(case, files=grade.entry.files))
-            if marks.total is not None:
-                cases.append(decided(student, "total", f"You set the total at {marks.total:g}."))
-            if marks.days_late is not None:
-                cases.append(decided(student, "days late", f"Days late: {marks.days_late:g}."))
-        ignored = self.journal.current(NOBODY)
-        for file in self.state.submissions or []:
-            if not file.owner and any(edit.value for edit in ignored.get(ignoring(file), [])):
-                case = decided(NOBODY, ignoring(file), "You chose to ignore it.")
-                cases.append(replace(case, files=[file]))
-        return cases
+
+def _entered(edits: list[Edit]) -> str:
+    if edits[0].student == NOBODY:
+        return f"Ignored: {edits[0].field.split(' ', 2)[2]}."
+    return "; ".join(f"{e.field} {spelled(e.value)[:200] or 'cleared'}" for e in edits) + "."

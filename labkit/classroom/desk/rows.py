@@ -6,8 +6,10 @@ from labkit.classroom.desk.live import LiveClass
 from labkit.classroom.desk.names import Names
 from labkit.classroom.desk.views import Viewer
 from labkit.classroom.files import digest
+from labkit.classroom.intake.submissions import Submission
 from labkit.classroom.marks.table import spelled
 from labkit.classroom.results.cases import cases_of
+from labkit.classroom.results.counting import outcome
 from labkit.classroom.results.grades import Grade
 from labkit.classroom.sheets import points
 
@@ -55,28 +57,46 @@ class Rows:
             "most": self.graded.fields,
             "maximum": state.maximum,
             "tasksOnly": state.rules.tasks_only,
+            "defence": state.rules.defence,
+            "groups": sorted({state.group_of(student) for student in state.students} - {""}),
             "id": digest([state.release, str(self.graded.folder.resolve())]),
         }
 
     def _row(self, grade: Grade, viewer: Viewer) -> dict[str, Any]:
-        student, job = grade.student.id, self.graded.job(grade.student.id)
-        marks = {
-            name: [{"id": e.id, "value": spelled(e.value), "by": e.by} for e in edits]
-            for name, edits in self.graded.journal.current(student).items()
-            if name != "file"  # A path would give a hidden name away.
-        }
+        student = grade.student.id
+        excused = grade.marks.exempt or (grade.final and grade.marks.total is not None)
+        files = [file for each in grade.attempts for file in each.attempt.files]
         return {
             "key": self.names.keys[student],
             "label": viewer.label(student),
             "number": self.names.numbers[student],
-            "status": grade.status,
-            "checked": bool(grade.verdicts),
-            "work": grade.entry.work,
-            "result": job.result.stem if job and job.result.exists() else "",
+            "group": self.graded.state.group_of(grade.student),
+            "status": "exempt" if grade.marks.exempt else grade.status,
+            "settled": bool(excused),
             "tasks": points(sum(grade.tasks.values())) if grade.tasks else "",
             "score": points(grade.score),
             "final": grade.final,
+            "attempts": [self._attempt(each, grade, viewer, files) for each in grade.attempts],
+            "toMark": grade.to_mark.attempt.id,
+        }
+
+    def _attempt(
+        self, each: Grade, grade: Grade, viewer: Viewer, files: list[Submission]
+    ) -> dict[str, Any]:
+        student, attempt = grade.student.id, each.attempt
+        job, counts = self.graded.job(student, attempt), attempt is grade.attempt
+        marks = {
+            name: [{"id": e.id, "value": spelled(e.value), "by": e.by} for e in edits]
+            for name, edits in self.graded.edits(student, attempt.id).items()
+            if name != "file"  # A path would give a hidden name away.
+        }
+        remarks = (grade if counts else each).remarks
+        return {
+            "attempt": attempt.id,
+            "outcome": outcome(each) + ", and it counts" * (counts and each.final),
+            "work": str(self.graded.work(student, attempt.id)),
+            "checked": each.checked,
+            "result": job.result.stem if job and job.result.exists() else "",
             "marks": marks,
-            "outdated": grade.marks.outdated,
-            "remarks": viewer.told(" ".join(grade.remarks), student, grade.entry.files),
+            "remarks": viewer.told(" ".join(remarks), student, files),
         }

@@ -68,6 +68,10 @@ class _Page(_Guarded):
         name, folder = name or "index.html", self.desk.graded.folder
         if not self.request.path.count("/") > 1:
             return self.redirect(f"{self.request.path}/")
+        if kept := self.desk.kept_file(name.removeprefix("file-")):
+            self.set_header("Content-Type", "application/octet-stream")  # Saved, and never shown.
+            self.set_header("Content-Disposition", "attachment")
+            return self.write(kept.read_bytes())
         files = {path.name: path for path in STATIC.iterdir() if path.suffix in TYPES}
         reports = {"similar.html": folder / "similar.html"}
         if name.startswith("feedback-") and (page := self.desk.feedback_page(name[9:-5])):

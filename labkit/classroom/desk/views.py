@@ -15,6 +15,7 @@ from labkit.classroom.intake.submissions import Submission
 from labkit.classroom.publishing.pages import with_code
 from labkit.classroom.publishing.publish import Published
 from labkit.classroom.results.cases import Case, Choice
+from labkit.classroom.results.grades import Grade
 from labkit.classroom.sheets import points
 from labkit.grading.feedback import rendering
 from labkit.grading.lab.notebooks import without_packed_checks
@@ -36,9 +37,11 @@ class Viewer:
 
     # The pieces.
 
-    def answer(self, student: str, question: str) -> str:
+    def answer(self, grade: Grade, question: str) -> str:
         """Show a question, its guide and the answer; with no question named, the whole report."""
-        report, asked = self.graded.report(student) or (None, self.graded.outline.questions)
+        student = grade.student.id
+        found = self.graded.report(student, grade.attempt)
+        report, asked = found or (None, self.graded.outline.questions)
         answers = report.answers if report else []
         names = {each.name for each in asked}
         return self._render(
@@ -48,13 +51,39 @@ class Viewer:
             questions=[each for each in asked if question in ("", each.name)],
             answers={answer.question: answer for answer in answers},
             others=[answer for answer in answers if answer.text and answer.question not in names],
+            earlier=self._earlier(grade, question),
         )
 
-    def work(self, student: str) -> str:
+    def _earlier(self, grade: Grade, question: str) -> dict[str, Any] | None:
+        """Find the answer that was marked in another attempt, if this one's differs from it."""
+        student = grade.student.id
+        edit = grade.outdated.get(f"answer {question}") or grade.outdated.get("report")
+        if edit is None:
+            return None
+        subjects = self.graded.subjects[student]
+        number = subjects.number(edit)
+        found = self.graded.report(student, subjects.attempts[number - 1]) if number else None
+        comment = grade.outdated.get(f"comment {question}")
+        return {
+            "number": number,
+            "edit": edit,
+            "comment": comment.value if comment else "",
+            "answers": [
+                a for a in (found[0].answers if found else []) if question in ("", a.question)
+            ],
+        }
+
+    def work(self, grade: Grade) -> str:
         """Show the code with what it printed and drew, and what the checks said of it."""
-        report, _ = self.graded.report(student) or (Report([]), [])
-        verdicts = {verdict.name: verdict for verdict in report.tasks}
-        return self._render("work.html", student=student, cells=report.cells, verdicts=verdicts)
+        student = grade.student.id
+        report, _ = self.graded.report(student, grade.attempt) or (Report([]), [])
+        return self._render(
+            "work.html",
+            student=student,
+            cells=report.cells,
+            verdicts={verdict.name: verdict for verdict in report.tasks},
+            beside=[file for file in grade.attempt.files if file.kept],
+        )
 
     def cases(self) -> str:
         """Show all that is held, and all that has been settled."""

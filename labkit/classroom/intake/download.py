@@ -60,12 +60,17 @@ class File:
 
 
 @contextmanager
-def open_download(path: Path, skip: tuple[Path, ...] = ()) -> Iterator[list[File]]:
-    """List up to 50,000 files of a zip or folder, with the notebooks in students' own zips."""
+def open_download(
+    path: Path, skip: tuple[Path, ...] = (), every_file: bool = False
+) -> Iterator[list[File]]:
+    """List up to 50,000 files of a zip or folder. Of a student's own zip, list the notebooks.
+
+    With `every_file`, list all that is in it.
+    """
     if path.is_dir():
         if (path / "submitted").is_dir():  # An nbgrader course holds other copies beside these.
             path /= "submitted"
-        yield _listed(path, _walk(path, {folder.resolve() for folder in skip}))
+        yield _listed(path, _walk(path, {folder.resolve() for folder in skip}), every_file)
         return
     try:
         archive = zipfile.ZipFile(path)
@@ -75,14 +80,14 @@ def open_download(path: Path, skip: tuple[Path, ...] = ()) -> Iterator[list[File
             advice = "Was the download cut short?"
         raise ClassroomError(f"{path} is neither a folder nor a whole zip file. {advice}") from None
     with archive:
-        yield _listed(path, _members(archive))
+        yield _listed(path, _members(archive), every_file)
 
 
-def _listed(path: Path, found: Iterator[File]) -> list[File]:
+def _listed(path: Path, found: Iterator[File], every_file: bool) -> list[File]:
     files = list(islice(found, MAX_FILES + 1))
     if len(files) > MAX_FILES:
         raise ClassroomError(f"{path} holds more than {MAX_FILES:,} files: too many for one lab.")
-    opened = (inner for file in files for inner in _unzipped(file))
+    opened = (inner for file in files for inner in _unzipped(file, every_file))
     return sorted(opened, key=lambda file: file.path)
 
 
@@ -128,7 +133,7 @@ def _readable(name: bytes) -> str:
     return name.decode("utf-8", "backslashreplace")  # Names in other codes stay distinct.
 
 
-def _unzipped(file: File) -> list[File]:
+def _unzipped(file: File, every_file: bool) -> list[File]:
     """Replace a student's zip by the notebooks in it. Zips inside that one stay shut."""
     if not file.path.lower().endswith(".zip"):
         return [file]
@@ -136,14 +141,17 @@ def _unzipped(file: File) -> list[File]:
         with _open_zip(file) as archive:
             if len(archive.infolist()) > MAX_FILES_IN_STUDENT_ZIP:
                 raise Unreadable(f"holds more than {MAX_FILES_IN_STUDENT_ZIP} files")
-            notebooks = [inner for inner in _members(archive) if inner.is_notebook]
+            members = list(_members(archive))
+        notebooks = [inner for inner in members if inner.is_notebook]
+        if every_file and (not notebooks or sum(inner.size for inner in members) > 5 * MAX_BYTES):
+            return [file]
         if not 1 <= len(notebooks) <= MAX_NOTEBOOKS_IN_STUDENT_ZIP:
             raise Unreadable(f"holds {len(notebooks)} notebooks")
     except Unreadable as error:
         return [File(file.path, file.size, file.opener, str(error))]
     return [
         File(f"{file.path}/{n.path}", n.size, partial(_open_inner, file, n.path), n.refusal)
-        for n in notebooks
+        for n in (members if every_file else notebooks)
     ]
 
 

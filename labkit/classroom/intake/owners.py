@@ -49,17 +49,20 @@ class Owners:
             self._directory.add(student, account)
 
     def assign(self, files: list[Submission]) -> list[Submission]:
-        """Give each file its owner or a doubt. Leave out what only came along, such as a PDF."""
+        """Give each file its owner or a doubt. A PDF goes with the notebook beside it."""
         shared = _shared_folders(files)
         for file in files:
             self._by_path(file, shared)
         self._by_claim([file for file in files if not (file.owner or file.doubt)], files)
-        placed = {bundle for file in files if file.owner for bundle in _bundles(file, shared)}
-        return [
-            file
-            for file in files
-            if file.owner or file.copy or file.broken or placed.isdisjoint(_bundles(file, shared))
-        ]
+        owners = defaultdict(set)
+        for file in filter(lambda file: file.owner, files):
+            for bundle in _bundles(file, shared):
+                owners[bundle].add(file.owner)
+        for file in files:
+            if not (file.owner or file.copy or file.broken):
+                near = set().union(*(owners[bundle] for bundle in _bundles(file, shared)))
+                file.owner = near.pop() if len(near) == 1 else ""
+        return files
 
     def _issued_to(self, file: Submission) -> str:
         if file.claim is None:

@@ -10,6 +10,22 @@ from labkit.classroom.intake.download import File, Unreadable
 from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.notebooks import parse_notebook, recorded_variant
 
+NO_NOTEBOOK = "is not a Jupyter notebook (.ipynb)"
+# A copy of any other kind of file ends in .txt, so that a click on it runs nothing.
+HARMLESS = (
+    ".pdf",
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".mp4",
+    ".zip",
+    ".docx",
+    ".xlsx",
+    ".pptx",
+    ".odt",
+)
+
 
 @dataclass
 class Submission:
@@ -25,14 +41,32 @@ class Submission:
     doubt: str = ""  # why it has no owner
     suspects: tuple[str, ...] = ()  # whose it may then be
     sent_by_owner: bool = False  # whether the platform's sender is known to be the owner
+    kept: str = ""  # its name among the copies, if it came beside a project
+
+    @property
+    def id(self) -> str:
+        """What an attempt with this notebook is called."""
+        return self.digest[:12]
+
+    @property
+    def name(self) -> str:
+        """The last part of its path."""
+        return self.path.rpartition("/")[2]
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """What tells it from other files, in any download."""
+        return self.path, self.digest
 
 
-def look_inside(file: File, copies: Path) -> Submission:
+def look_inside(file: File, copies: Path, keep_all: bool = False) -> Submission:
     """Read one file. Its contents go to the folder of `copies`, so memory stays flat."""
     name = file.path.rpartition("/")[2]
     try:
+        if keep_all and not file.is_notebook:
+            return _kept(file, name, copies)
         if not file.is_notebook:
-            raise Unreadable(file.refusal or "is not a Jupyter notebook (.ipynb)")
+            raise Unreadable(file.refusal or NO_NOTEBOOK)
         data = file.read()
         notebook = parse_notebook(data, name)
         claim = recorded_variant(notebook)
@@ -51,8 +85,16 @@ def look_inside(file: File, copies: Path) -> Submission:
         if not (copies / found.copy).exists():
             write_bytes(copies / found.copy, data)
         return found
-    broken = file.is_notebook or bool(file.refusal)
+    broken = file.is_notebook or bool(file.refusal) or keep_all
     return Submission(file.path, digest([name, file.size]), problem=problem, broken=broken)
+
+
+def _kept(file: File, name: str, copies: Path) -> Submission:
+    data, ending = file.read(), Path(name).suffix.lower()
+    kept = digest(data) + (ending if ending in HARMLESS else ".txt")
+    if not (copies / kept).exists():
+        write_bytes(copies / kept, data)
+    return Submission(file.path, digest(data), problem=f"{name} {NO_NOTEBOOK}.", kept=kept)
 
 
 def _short(value: object) -> object:

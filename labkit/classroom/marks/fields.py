@@ -1,7 +1,7 @@
-"""What an instructor can enter for a student, and what it comes to for the work now handed in.
+"""What an instructor can enter for a student, and what stands for one attempt.
 
-A field is `report`, `comment`, `total`, `file`, `days late`, or one of `task NAME`, `answer NAME`
-and `comment NAME` for a task or a written question. marks.csv has a column for each.
+marks.csv has a column for each field. `task NAME`, `answer NAME` and `comment NAME` are for one
+task or one written question.
 """
 
 from dataclasses import dataclass, field
@@ -12,8 +12,10 @@ from labkit.classroom.sheets import number, tidy
 from labkit.grading.lab.master import Question
 
 CONFIRM = "confirm"
+YES_OR_NOTHING = (CONFIRM, "set aside", "exempt")
 MAX_COMMENT = 20_000
 MAX_DAYS = 999
+MAX_DEFENCE = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Outline:
     tasks: dict[str, tuple[str, float]]
     questions: list[Question]
     written_points: float
+    project: bool = False  # It is not run: its saved outputs, and the files beside it, are marked.
 
     @property
     def task_points(self) -> float:
@@ -43,48 +46,43 @@ class Outline:
         fields |= {f"task {name}": points for name, (_, points) in self.tasks.items()}
         fields |= {"file": None, "days late": MAX_DAYS, CONFIRM: None}
         fields |= {f"answer {question.name}": question.points for question in self.pointed}
-        return fields | {f"comment {question.name}": None for question in self.questions}
+        fields |= {f"comment {question.name}": None for question in self.questions}
+        most = self.task_points + self.written_points
+        return fields | {"defence": MAX_DEFENCE, "bonus": most, "exempt": None, "set aside": None}
 
 
 @dataclass
 class Marks:
-    """What stands for one student. None is "nothing entered", which 0 is not."""
+    """What stands for one attempt. None is "nothing entered", which 0 is not."""
 
     report: float | None = None
     comment: str = ""
     total: float | None = None
     file: str = ""
     days_late: float | None = None
+    defence: float | None = None
+    bonus: float | None = None
+    exempt: str = ""
+    set_aside: str = ""
     tasks: dict[str, float] = field(default_factory=dict)
     answers: dict[str, float] = field(default_factory=dict)  # points by question
     comments: dict[str, str] = field(default_factory=dict)  # by question
-    outdated: list[str] = field(default_factory=list)  # fields that were given for other work
     conflicts: dict[str, list[Edit]] = field(default_factory=dict)  # these fields have no value
 
 
-def given_for(name: str, work: str, tasks_only: bool) -> str:
-    """Say what a field's value depends on. A total means something else on another scale."""
-    if name in ("days late", CONFIRM):
-        return ""
-    return work + " tasks only" * (tasks_only and name == "total")
-
-
-def marks_of(current: dict[str, list[Edit]], work: str, tasks_only: bool) -> Marks:
-    """Read a student's current edits against the `work` that is there now."""
+def marks_of(edits_by_field: dict[str, list[Edit]]) -> Marks:
+    """Read the edits that stand for an attempt."""
     marks = Marks()
     groups: dict[str, dict] = {"task": marks.tasks, "answer": marks.answers}
     groups["comment"] = marks.comments
-    for name, edits in current.items():
+    for name, edits in edits_by_field.items():
         value, *others = values(edits)
         kind, _, part = name.partition(" ")
         if name == CONFIRM or (value is None and not others):
             continue
         if others:
             marks.conflicts[name] = edits
-            continue
-        if given_for(name, work, tasks_only) not in {edit.work for edit in edits}:
-            marks.outdated.append(name)
-        if part and kind in groups:
+        elif part and kind in groups:
             groups[kind][part] = value
         else:
             setattr(marks, name.replace(" ", "_"), value)
@@ -98,15 +96,19 @@ def checked(name: str, typed: Value, fields: dict[str, float | None]) -> Value:
     text, maximum = "" if typed is None else str(typed).strip(), fields[name]
     if not tidy(text):
         return None
-    if name == CONFIRM and tidy(text).casefold() not in ("yes", "y", "1", "true", "так", "да"):
-        raise ClassroomError(f"{text[:30]!r} under 'confirm' must be 'yes', or nothing.")
+    if name in YES_OR_NOTHING:
+        if tidy(text).casefold() not in ("yes", "y", "1", "true", "так", "да"):
+            raise ClassroomError(f"{text[:30]!r} under {name!r} must be 'yes', or nothing.")
+        return "yes"
     if maximum is None:
         if len(text) > MAX_COMMENT:
             raise ClassroomError(f"The {name} is over {MAX_COMMENT:,} characters long.")
         return tidy(text) if name == "file" else "\n".join(text.splitlines())
     value = number(text)
     if value is None or not 0 <= value <= maximum:
+        over = (value or 0) > maximum and name not in ("bonus", "days late")
         raise ClassroomError(
             f"{text[:30]!r} under {name!r} must be a number from 0 to {maximum:g}."
+            + " Extra points go under 'bonus'." * over
         )
     return round(value, 2)

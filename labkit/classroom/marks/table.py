@@ -1,26 +1,37 @@
 """marks.csv: the journal as a table to edit by hand.
 
-Each row's key carries a stamp that says which edits the row was written from. A cell that differs
-from those is a new edit. So an old copy, still open in a spreadsheet and saved again, undoes
-nothing that was entered elsewhere in the meantime.
+Each row's key says which attempt the row shows, and has a stamp of the edits that it was written
+from. A cell that differs from those is a new edit, for that attempt. So an old copy, saved again or
+merged, undoes nothing that was entered in the meantime, and marks no work that came since.
 """
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
 from labkit._csv import as_text
 from labkit.classroom import ClassroomError
 from labkit.classroom.files import FORMAT, digest
-from labkit.classroom.marks.fields import CONFIRM, checked
-from labkit.classroom.marks.journal import Edit, Journal, Value, current, values
+from labkit.classroom.marks.fields import checked
+from labkit.classroom.marks.journal import Edit, Journal, Value, current, live, values
+from labkit.classroom.marks.subjects import Subjects, Work
 from labkit.classroom.release.record import Recipient
 from labkit.classroom.sheets import Sheet, label, points, read_sheet, write_sheet
 
 NAME = "marks.csv"
-KEY = re.compile(r"(k[0-9a-f]{10})(?:-([0-9a-f]{8}))?")
+KEY = re.compile(r"k[0-9a-f]{10}(-[0-9a-f]{0,8}(-[0-9a-f]+\.\d+)?)?")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a student's row is to show: one attempt, and the edits that stand for it."""
+
+    work: Work
+    attempt: str  # in words
+    edits: dict[str, list[Edit]]
 
 
 def key_of(lab: str, student: str) -> str:
@@ -60,13 +71,15 @@ class Table:
         )
         if sheet is None:
             raise ClassroomError(f"{path} has lost its header row. Undo that in your spreadsheet.")
+        if len(sheet.columns("score", "maxscore", "status")) == 3:
+            raise ClassroomError(f"{path} is a grades.csv, which holds results. Give marks.csv.")
         self.sheet, self.notes = sheet, list[str]()
         self._columns = self._find_columns()
         self._rows = self._find_rows()
 
     def _find_columns(self) -> dict[str, int]:
         sheet, columns = self.sheet, dict[str, int]()
-        by_label = {label(name): name for name in ("id", "name", "key", *self._fields)}
+        by_label = {label(name): name for name in ("id", "name", "attempt", "key", *self._fields)}
         for column, heading in enumerate(sheet.rows[0]):
             version = re.fullmatch(r"keyformat(\d+)", label(heading))
             if version and int(version[1]) > FORMAT:
@@ -134,22 +147,46 @@ class Table:
     def _entered(self, row: int) -> dict[str, str]:
         return {name: text for name in self._fields if (text := self._text(row, name))}
 
-    def changes(self, journal: Journal, ours: bool = True) -> Iterator[tuple[int, Edit]]:
+    def changes(
+        self,
+        journal: Journal,
+        subjects: Mapping[str, Subjects],
+        works: Mapping[str, Work],
+        by: str,
+        ours: bool = True,
+    ) -> Iterator[tuple[int, Edit]]:
         """Give each cell that was typed since its row was written, with the row.
 
-        A table that is not `ours` is another marker's copy, which has not seen what we typed.
+        A row of ours that has no key is for the present `works`. A table that is not `ours` is
+        another marker's copy, which has not seen what we typed; `by` tells it from other copies.
         """
         for student, (row, *_) in self._rows.items():
-            history, stamp = journal.history.get(student, []), self._text(row, "key").lower()[12:]
+            key, history = self._text(row, "key").lower(), journal.history.get(student, [])
+            stamp, _, named = key[12:].partition("-")
+            work = subjects[student].work(named) if key or not ours else works[student]
+            origin = key[12:] if ours else f"{by} {key[12:]}"
             stamps = _stamps(history)
             shown = stamps.index(stamp) if stamp in stamps else 0
-            typed_before = [edit for edit in history[shown:] if ours and edit.stamp == stamp]
+            if ours:
+                typed_before = [edit for edit in history[shown:] if edit.stamp == origin]
+            else:
+                typed_before = [edit for edit in live(history[shown:]) if edit.by == by]
             seen = current(history[:shown] + typed_before)
-            for name in self._fields:
-                if name in self._columns and self._differs(row, name, edits := seen.get(name, [])):
-                    value, earlier = self._value(row, name), tuple(edit.id for edit in edits)
-                    origin = stamp if ours else None
-                    yield row, Edit(student, name, value, replaces=earlier, stamp=origin)
+            if named:  # An earlier format showed a mark whatever work it was given for.
+                own = subjects[student].own(seen, work.attempt)
+                seen = {
+                    name: [e for e in edits if e.stamp == origin] or own.get(name, [])
+                    for name, edits in seen.items()
+                }
+            now = subjects[student].own(current(history), work.attempt)
+            for name in filter(self._columns.__contains__, self._fields):
+                if not self._differs(row, name, edits := seen.get(name, [])):
+                    continue
+                value, earlier = self._value(row, name), tuple(edit.id for edit in edits)
+                # A blank may be a third marker's, whose copy was saved under the same name.
+                unsure = value is None and any(edit in typed_before for edit in edits)
+                if ours or not (unsure or [value] == values(now.get(name, []))):
+                    yield row, Edit(student, name, value, str(work), by, earlier, origin)
 
     def _value(self, row: int, name: str) -> Value:
         try:
@@ -162,26 +199,25 @@ class Table:
             return False
         return [self._value(row, name)] != (values(edits) or [None])
 
-    def write(self, journal: Journal, held: bool) -> None:
-        """Bring the file up to date, if it is not. `held` asks for a column to confirm in."""
-        marks = {student: journal.current(student) for student in self._students}
-        behind = [student for student in marks if self._is_behind(student, marks[student])]
+    def write(self, journal: Journal, shown: Mapping[str, Shown]) -> None:
+        """Bring the file up to date, if it is not."""
+        behind = any(self._is_behind(student, shown[student]) for student in self._students)
         total = self.sheet.cell(0, self._columns.get("total"))
         rescaled = "(max" in total and total != self._heading("total")
-        if not (behind or rescaled or (held and CONFIRM not in self._columns)):
+        if not (behind or rescaled):
             return
         titles = self._whole.rows[: -len(self.sheet.rows)]
         rows = [list(row) for row in self.sheet.rows]
-        for name in ("id", "name", *self._fields, "key"):
+        for name in ("id", "name", *self._fields, "attempt", "key"):
             if name not in self._columns:
                 self._columns[name] = len(rows[0])
                 rows = [[*row, ""] for row in rows]
             rows[0][self._columns[name]] = self._heading(name)
-        for student, fields in marks.items():
+        for student, each in shown.items():
             stamp = _stamps(journal.history.get(student, []))[-1]
-            cells = {name: _cell(fields.get(name, [])) for name in self._fields}
-            cells |= {"id": student, "name": self._students[student].name}
-            cells["key"] = f"{key_of(self._lab, student)}-{stamp}".rstrip("-")
+            cells = {name: _cell(each.edits.get(name, [])) for name in self._fields}
+            cells |= {"id": student, "name": self._students[student].name, "attempt": each.attempt}
+            cells["key"] = f"{key_of(self._lab, student)}-{stamp}-{each.work}"
             if student not in self._rows:
                 self._rows[student] = [len(rows)]
                 rows.append([""] * len(rows[0]))
@@ -192,12 +228,14 @@ class Table:
             self.path, (list(map(as_text, row)) for row in titles + rows), self.sheet.separator
         )
 
-    def _is_behind(self, student: str, fields: dict[str, list[Edit]]) -> bool:
+    def _is_behind(self, student: str, shown: Shown) -> bool:
         if student not in self._rows:
             return True
         row = self._rows[student][0]
+        if not self._text(row, "key").lower().endswith(f"-{shown.work}"):
+            return True
         try:
-            return any(self._differs(row, name, fields.get(name, [])) for name in self._fields)
+            return any(self._differs(row, name, shown.edits.get(name, [])) for name in self._fields)
         except ClassroomError:  # Not typed, or `changes` had refused it: a conflict since settled.
             return True
 

@@ -15,6 +15,7 @@ from labkit.classroom.platforms.base import Platform, Roster, Sender
 from labkit.classroom.sheets import Sheet, read_sheet
 
 MAX_STUDENTS = 5000
+GROUP = ("group", "groups", "section", "gruppe", "groupe", "grupo", "група", "группа")
 _MONTH = (  # as spreadsheets shorten them in English, German, Ukrainian and Russian
     "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mrz|mai|okt|dez"
     "|січ|лют|бер|кві|тра|чер|лип|сер|вер|жов|лис|гру"
@@ -57,6 +58,9 @@ def roster_in(sheet: Sheet) -> Roster:
         _check_id(roster.sheet, row, person.id)
         if (earlier := first_row.setdefault(person.id, row)) != row:
             _drop_repeat(roster, row, earlier)
+    column = roster.sheet.column(*GROUP)
+    for row, person in roster.people.items():
+        person.group = roster.sheet.cell(row, column)
     return roster
 
 

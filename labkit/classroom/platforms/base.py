@@ -25,6 +25,7 @@ class Person:
     email: str = ""
     platform: str = "plain"
     other_ids: list[str] = field(default_factory=list)
+    group: str = ""
 
     @property
     def label(self) -> str:
@@ -40,6 +41,9 @@ class Standing:
     submitted: bool | None = None
     draft: bool = False
     days_late: int | None = 0  # begun days
+    sent: str = ""  # when the newest hand-in was made or last changed, as the platform spells it
+    reopened: bool = False  # whether it waits for another hand-in
+    extended: bool = False  # whether the student has an extension
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Sender:
     platform: str
     id: str
     name: str
-    late: bool = False
+    late: bool | None = None  # None if the name does not tell
     folder: str = ""  # where a file for this sender goes, in a zip to upload
     certain: bool = True  # False if a student might have named a file so by chance
 
@@ -89,6 +93,11 @@ class Column(ABC):
         """What tells this column from the sheet's others."""
         return ""
 
+    @property
+    def decimals(self) -> int:
+        """How many decimals of a grade the sheet shows."""
+        return 2
+
     @abstractmethod
     def grade(self, row: int) -> str:
         """Give the grade that the platform holds, as it spells it."""
@@ -101,13 +110,20 @@ class Column(ABC):
         """Say why the platform would drop a grade for this row, if it would."""
         return ""
 
+    def overridden(self, row: int) -> bool:
+        """Tell whether a grade that the sheet does not show may count on the platform."""
+        return False
+
     @abstractmethod
-    def write(self, changes: list[Change], path: Path) -> list[Path]:
-        """Write what makes these changes and no others, as `path` and any files beside it."""
+    def write(self, changes: list[Change], path: Path, saved: float) -> list[Path]:
+        """Write what makes these changes and no others, as `path` and any files beside it.
+
+        The sheet was `saved` at that time, or 0 if it is not known when.
+        """
 
     def scaled(self, share: float) -> float:
-        """Turn a share of the lab's points into the platform's."""
-        return round(share * (number(self.maximum) or 0), 2)
+        """Turn a share of the lab's points into the platform's, which has no room for a bonus."""
+        return round(min(share, 1) * (number(self.maximum) or 0), 2)
 
     def spelled(self, grade: float) -> str:
         """Spell a grade with the platform's decimal sign."""
@@ -131,6 +147,10 @@ class Platform(ABC):
     def sender(self, path: str) -> Sender | None:
         """Read a path of a download, or give None if it is not in this platform's form."""
         return None
+
+    def saved(self, path: Path) -> float:
+        """Say when a sheet was downloaded, by this computer's clock; 0 if that is not known."""
+        return path.stat().st_mtime
 
     def folder(self, person: Person) -> str:
         """Name the folder that reaches a person, if the platform hands out a zip of files."""

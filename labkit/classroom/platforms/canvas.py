@@ -1,6 +1,7 @@
 """Canvas: a course's gradebook, and an assignment's download."""
 
 import re
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from labkit.classroom.sheets import Sheet, label, number, tidy, write_sheet
 
 NAMED = re.compile(r"(?:^|/)([^/]*?)(_LATE|_late)?_(\d+)_\d+_[^/]+(?:/.*)?$")
 ANONYMOUS = re.compile(r"(?:^|/)(LATE_)?anon_(LATE_)?([0-9A-Za-z]+)_")
+EXPORTED = re.compile(r"\d{4}-\d\d-\d\dT\d{4}")  # how the name of an export begins
+ZONES_SECONDS = 14 * 3600  # That time is in the teacher's zone, and this clock may be in another.
 ASSIGNMENT = re.compile(r"(.*?) ?[(（](\d+)[)）]")
 
 
@@ -35,7 +38,7 @@ class Assignment(Column):
         why = "Canvas shows N/A, as for an anonymous assignment not yet posted, and would drop it"
         return why * (self.grade(row) == "N/A")
 
-    def write(self, changes: list[Change], path: Path) -> list[Path]:
+    def write(self, changes: list[Change], path: Path, saved: float) -> list[Path]:
         """Write who is who and our column. Canvas leaves alone every column that is not there."""
         width = (self.sheet.column("section") or 0) + 1
         rows = [[*self.sheet.rows[0][:width], self.title]]
@@ -93,6 +96,14 @@ class Canvas(base.Platform):
         if found := NAMED.search(path):
             return Sender(self.name, found[3], found[1], late=bool(found[2]), certain=False)
         return None
+
+    def saved(self, path: Path) -> float:
+        """Go by the time in the export's name, since a copy of an old file looks new."""
+        try:
+            named = time.mktime(time.strptime(EXPORTED.findall(path.name)[0], "%Y-%m-%dT%H%M"))
+        except (IndexError, ValueError):
+            return 0
+        return time.time() if abs(time.time() - named) < ZONES_SECONDS else 0
 
     def column(self, roster: Roster, names: list[str], points: float, title: str | None) -> Column:
         """Find the assignment with exactly this title or number, or plan a new one."""

@@ -8,7 +8,9 @@ its maximum, the workflow state if any, whether it can be changed, two dates, an
 import html
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from labkit._csv import as_text
@@ -19,6 +21,7 @@ from labkit.classroom.sheets import Sheet, number, write_sheet
 
 FOLDER = re.compile(r"(?:^|/)(([^/]*?)_(\d+)_assignsubmission_)([a-z]+)(_?/|_)")
 DATE = re.compile(r"\d{4}.{0,40}\d[:.h]\d\d")
+REOPENED = "reopened|повторно|знову|відновлен|возобновл|erneut|rouvert|réouvert|reabiert"
 # How a unit of lateness begins in English, Ukrainian and Russian, and its length in days.
 UNITS = {"year": 365.0, "day|дн|ден|доб": 1.0, "hour|год|час": 1 / 24, "min|sec|хв|мин|сек": 1e-5}
 
@@ -34,7 +37,9 @@ class Layout:
     grade: int | None  # None also if the grade is not in points
     maximum: int | None
     workflow: int | None
+    changeable: int | None
     submitted: int | None
+    graded: int | None
     comments: int | None
 
 
@@ -43,8 +48,8 @@ def _layout(sheet: Sheet) -> Layout | None:
     if identifier is None or sheet.column("grade") is None:
         return _translated_layout(sheet)
     labels = ["fullname", "status", "group", "grade", "maximumgrade", "markingworkflowstate"]
-    labels += ["lastmodifiedsubmission", "feedbackcomments"]
-    return Layout(identifier, *map(sheet.column, labels))
+    labels += ["gradecanbechanged", "lastmodifiedsubmission", "lastmodifiedgrade"]
+    return Layout(identifier, *map(sheet.column, [*labels, "feedbackcomments"]))
 
 
 def _translated_layout(sheet: Sheet) -> Layout | None:
@@ -65,9 +70,8 @@ def _translated_layout(sheet: Sheet) -> Layout | None:
         group = status + 1 if all(cell and not DATE.search(cell) for cell in cells) else None
     comments = graded + 1 if graded + 1 < len(columns) and sheet.rows[0][graded + 1] else None
     maximum = grade and grade + 1
-    return Layout(
-        0, 1 if named else None, status, group, grade, maximum, workflow, submitted, comments
-    )
+    first = 0, 1 if named else None, status, group, grade, maximum, workflow
+    return Layout(*first, submitted - 1, submitted, graded, comments)
 
 
 def _holds_points(columns: list[list[str]], column: int) -> bool:
@@ -88,7 +92,11 @@ def _standing(status: str, submitted: str) -> Standing:
     # A part with a number in it is a span of time, unless it is the date of an extension.
     spans = [part for part in parts[1:] if re.search(r"\d", part) and not DATE.search(part)]
     sent = submitted != "-" if submitted else None
-    return Standing(text, sent, draft, _days(spans[0]) if spans and sent is not False else 0)
+    days, time = _days(spans[0]) if spans and sent is not False else 0, submitted * bool(sent)
+    extended = any(DATE.search(part) for part in parts[1:])
+    if re.match(REOPENED, text, re.I):  # Its time and lateness are those of the reopening.
+        return Standing(text, False, sent=time, reopened=True)
+    return Standing(text, sent, draft, days, time, extended=extended)
 
 
 def _days(span: str) -> int | None:
@@ -107,6 +115,11 @@ class Worksheet(Column):
 
     layout: Layout
 
+    @property
+    def decimals(self) -> int:
+        """As many as the maximum has: it is a setting of the course's gradebook."""
+        return len(self.maximum.replace(",", ".").partition(".")[2])
+
     def grade(self, row: int) -> str:
         """Give the grade that Moodle holds."""
         return self.sheet.cell(row, self.layout.grade)
@@ -116,29 +129,34 @@ class Worksheet(Column):
         comments = self.layout.comments
         return None if comments is None else self.sheet.cell(row, comments)
 
+    def overridden(self, row: int) -> bool:
+        """Tell a grade that cannot be changed. In most languages, "no" begins with an n."""
+        return self.sheet.cell(row, self.layout.changeable).casefold().startswith(("n", "н"))
+
     def closed(self, row: int) -> str:
         """Tell a grade that is locked, or overridden in the course's gradebook."""
-        locked = self.sheet.cell(row, self.sheet.column("gradecanbechanged")) == "No"
-        return "Moodle has locked this grade" * locked
+        return "its grade is locked or overridden in Moodle's gradebook" * self.overridden(row)
 
-    def write(self, changes: list[Change], path: Path) -> list[Path]:
+    def write(self, changes: list[Change], path: Path, saved: float) -> list[Path]:
         """Write the changed rows. Moodle skips a blank grade, but a blank comment erases one.
 
         So a row whose comment must stay goes into a file with no column of comments.
         """
         if all(change.comment is None for change in changes):
-            return [self._write(changes, path, with_comments=False)]
+            return [self._write(changes, path, saved, with_comments=False)]
         others = [change for change in changes if not change.keeps_comment]
-        written = [self._write(others, path, with_comments=True)]
+        written = [self._write(others, path, saved, with_comments=True)]
         if keeping := [change for change in changes if change.keeps_comment]:
-            written.append(self._write(keeping, path.with_stem(f"{path.stem}-2"), False))
+            written.append(self._write(keeping, path.with_stem(f"{path.stem}-2"), saved, False))
         return written
 
-    def _write(self, changes: list[Change], path: Path, with_comments: bool) -> Path:
+    def _write(self, changes: list[Change], path: Path, saved: float, with_comments: bool) -> Path:
         rows, comments = [list(self.sheet.rows[0])], self.layout.comments
         for change in changes:
             row = [as_text(cell) for cell in self.sheet.rows[change.row]]
             row[self.layout.grade or 0] = "" if change.grade is None else self.spelled(change.grade)
+            if saved and (graded := self.layout.graded) is not None:
+                row[graded] = _unchanged_since(row[graded], saved)
             if comments is not None:
                 # Moodle reads this column as HTML, which also keeps a leading sign from a formula.
                 lines = html.escape(change.comment or "", quote=False).splitlines()
@@ -151,6 +169,24 @@ class Worksheet(Column):
         return path
 
 
+def _unchanged_since(shown: str, saved: float) -> str:
+    """Give the time after which a change in Moodle must make it skip our row.
+
+    Moodle writes this cell in the teacher's language and zone, but reads it as English in the
+    server's. It reads a time in UTC rightly everywhere, so we give that of the download.
+
+    >>> _unchanged_since("понеділок, 4 січня 2027, 6:32 PM", 1799091346)
+    '2027-01-04 19:35:46 UTC'
+    """
+    if shown == "-":  # Nothing has been entered, and Moodle then protects whatever is.
+        return shown
+    latest = datetime.fromtimestamp(saved, UTC)
+    with suppress(ValueError):  # A copy of an old file looks new, but no zone is over 12 h behind.
+        local = datetime.strptime(shown, "%A, %d %B %Y, %I:%M %p").replace(tzinfo=UTC)
+        latest = min(latest, local + timedelta(hours=12))
+    return f"{latest:%Y-%m-%d %H:%M:%S} UTC"
+
+
 class Moodle(base.Platform):
     """Moodle numbers the participants afresh in each assignment."""
 
@@ -159,8 +195,8 @@ class Moodle(base.Platform):
     keeps_newer = True
     upload = "moodle-worksheet.csv"
     advice = (
-        "Upload the worksheet before the zip. Do not tick 'Allow updating records': if Moodle "
-        "skips rows, download the worksheet again and give it with --sheet."
+        "Upload the worksheet before the zip. Do not tick 'Allow updating records'. If Moodle "
+        "skips a row, it has changed since your download: give a new worksheet with --sheet."
     )
 
     def roster(self, sheet: Sheet) -> Roster | None:

@@ -13,8 +13,9 @@ from labkit.grading.lab.notebooks import Notebook, without_packed_checks
 
 def look_for_copies(graded: GradedClass, lab: Lab) -> None:
     """Write similar.csv and similar.html, and keep their summary for the class page."""
-    state, grades = graded.state, graded.grades.values()
-    seen = ([grade.student.label, grade.entry.work, bool(grade.verdicts)] for grade in grades)
+    # An attempt that is still being marked may come to count before the next comparison.
+    state, grades = graded.state, [grade.to_mark for grade in graded.grades.values()]
+    seen = ([grade.student.label, grade.attempt.id, grade.checked] for grade in grades)
     compared = digest([state.checker, *seen])
     pages = [graded.folder / name for name in ("similar.csv", "similar.html")]
     if state.copying.get("of") == compared and all(page.exists() for page in pages):
@@ -31,11 +32,12 @@ def look_for_copies(graded: GradedClass, lab: Lab) -> None:
         works.append(Work(student.id, student.name, notebook, handout, student.problem, aliases))
         worked[student.id] = worked_answers(lab, variant)
     findings, state.by_hand_of = [], {}
-    for student_id, grade in graded.grades.items():
+    for grade in grades:
+        student_id = grade.student.id
         others = whose_numbers(lab, grade.verdicts, worked)
         for other in others:
             owner = graded.grades[other].student.label
-            state.by_hand_of.setdefault(grade.entry.key, []).append(owner)
+            state.by_hand_of.setdefault(grade.attempt.key, []).append(owner)
             text = f"The values that {grade.student.label} worked by hand are those of {owner}."
             findings.append(Finding(student_id, other, text, "weak" if others[1:] else "strong"))
     found = report_copies(graded.folder, lab.title, works, filled(lab, variant, True), findings)
@@ -48,7 +50,7 @@ def _notebook(graded: GradedClass, grade: Grade) -> Notebook | None:
 
     The checks that an instructor's own lab packs into each notebook are nobody's work.
     """
-    file = grade.entry.notebook or next(iter(grade.entry.candidates), None)
+    file = grade.attempt.notebook
     if file is None or (notebook := graded.notebook(file)) is None:
         return None
     cells = [

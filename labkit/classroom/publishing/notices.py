@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from labkit.classroom.intake.attempts import Status
 from labkit.classroom.platforms import sender_of
+from labkit.classroom.platforms.base import Standing
 from labkit.classroom.publishing.uploads import Uploads
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.grades import Grade, either, untouched
@@ -13,10 +15,14 @@ MAX_NAMED = 10
 def about_the_download(graded: GradedClass) -> Iterable[str]:
     """Point out the signs of a wrong or partial download, and of copies that nobody worked on."""
     grades, state = list(graded.grades.values()), graded.state
-    if not any(grade.entry.notebook for grade in grades):
+    if not any(grade.attempt.notebook for grade in grades):
         yield "No notebook was graded. Are these the submissions for this release?"
-    if elsewhere := [grade for grade in grades if grade.student.id in state.elsewhere]:
-        yield f"Not in this download: {_named(elsewhere)}. Their earlier work and marks are kept."
+    if absent := [g for g in grades if g.student.id in state.absent]:
+        yield f"Not in this download: {_named(absent)}. Their earlier work and marks are kept."
+    if uncovered := [g for g in grades if g.status == Status.NOT_IN_DOWNLOAD]:
+        yield f"In no download yet: {_named(uncovered)}. Grade their group's download and sheet."
+    if failed := [g for g in grades if g.checked and not g.attempts[-1].checked and not g.pending]:
+        yield f"The newest attempt is not graded, so an earlier one counts: {_named(failed)}."
     if blank := [g for g in grades if g.marks.total is None and untouched(g.verdicts)]:
         yield (
             f"No task was attempted by {_named(blank)}. "
@@ -31,7 +37,9 @@ def about_the_download(graded: GradedClass) -> Iterable[str]:
         sender and sender.certain for sender in map(sender_of, _paths(graded, owned=True))
     ):
         yield "To have the platform's sheet of grades filled in, give it with --sheet."
-    if drafts := [grade for grade in grades if grade.standing.draft]:
+    if drafts := [
+        grade for grade in grades if state.standings.get(grade.student.id, Standing()).draft
+    ]:
         yield f"Drafts, graded although never submitted: {_named(drafts)}."
     if late := [grade for grade in grades if grade.days_late != 0]:
         rules = state.rules
@@ -42,7 +50,7 @@ def about_the_download(graded: GradedClass) -> Iterable[str]:
 
 
 def _paths(graded: GradedClass, owned: bool) -> list[str]:
-    files = graded.state.submissions or [] if owned else graded.unmatched
+    files = graded.state.files if owned else graded.unmatched
     return [file.path for file in files]
 
 
@@ -51,7 +59,7 @@ def about_copies(graded: GradedClass) -> Iterable[str]:
     found = [
         f"{grade.student.label} has those of {either(owners)}"
         for grade in graded.grades.values()
-        if (owners := graded.state.by_hand_of.get(grade.entry.key))
+        if (owners := graded.state.by_hand_of.get(grade.attempt.key))
     ]
     if found:
         yield f"Another student's values in the step by hand: {listed(found)}."
@@ -63,8 +71,9 @@ def about_the_marks(graded: GradedClass) -> Iterable[str]:
     if waiting := [grade for grade in grades if "report" in grade.awaited]:
         yield (
             f"The lab is out of {graded.state.maximum:g}. Not uploaded until the report is marked "
-            f"(0 if there is none): {_named(waiting)}. To count the tasks alone, out of "
-            f"{outline.task_points:g}, add --tasks-only."
+            f"(0 if there is none): {_named(waiting)}."
+            + f" To count the tasks alone, out of {outline.task_points:g}, add --tasks-only."
+            * bool(outline.tasks)
         )
     if graded.state.rules.tasks_only and outline.written_points:
         marked = any(grade.marks.report is not None or grade.marks.answers for grade in grades)
@@ -72,6 +81,12 @@ def about_the_marks(graded: GradedClass) -> Iterable[str]:
             f"Only the tasks count, out of {outline.task_points:g}."
             + " The marks of reports are kept but not counted: --with-reports counts them." * marked
         )
+    if waiting := [grade for grade in grades if "defence" in grade.awaited]:
+        yield f"Not uploaded until the defence is marked (0 if there was none): {_named(waiting)}."
+    if not graded.state.rules.defence and any(g.marks.defence is not None for g in grades):
+        yield "Marks for the defence are kept but not counted: --defence PERCENT counts them."
+    if graded.state.accounts and (over := [g for g in grades if (g.score or 0) > g.max_score]):
+        yield f"The upload stops at the maximum, but the gradebook has the bonus of {_named(over)}."
     if graded.journal.damaged:
         yield (
             f"{graded.journal.damaged} lines of {graded.journal.path} were damaged, "
@@ -91,7 +106,25 @@ def about_the_platform(graded: GradedClass, uploads: Uploads) -> Iterable[str]:
             f"Entered on the platform, and left as it is: {'; '.join(kept)}. "
             "To replace it with ours, add --overwrite ID, or --overwrite all."
         )
+    if waiting := [graded.grades[student] for student in uploads.waiting]:
+        yield (
+            f"Reopened, or handed in again since your download: {_named(waiting)}. Their upload "
+            "waits for the new work. If none will come, add --overwrite ID. If you did not reopen "
+            "them, set the assignment's 'Grant attempts' to 'Manually' before any other upload."
+        )
+    rules, late = graded.state.rules, [g for g in graded.grades.values() if _is_flagged(g)]
+    if not rules.platform_policies and any(
+        rules.late_penalty or grade.student.id in uploads.kept for grade in late
+    ):
+        yield (
+            "If Canvas has a late or missing policy, it changes these grades itself. Then add "
+            "--platform-policies --late-penalty 0, so that no penalty is taken twice."
+        )
     yield from uploads.notes
+
+
+def _is_flagged(grade: Grade) -> bool:
+    return any(s and s.late for s in (sender_of(file.path) for file in grade.attempt.files))
 
 
 def _named(grades: list[Grade]) -> str:

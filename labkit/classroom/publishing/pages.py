@@ -13,6 +13,7 @@ from markupsafe import Markup
 from labkit._files import replacing, write_bytes, write_text
 from labkit.classroom.publishing.summaries import charts, task_summaries
 from labkit.classroom.publishing.uploads import Uploads
+from labkit.classroom.results.counting import history, outcome
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.grades import Grade, days_text
 from labkit.classroom.sheets import points
@@ -23,7 +24,7 @@ from labkit.grading.reports import Report
 def write_student_pages(graded: GradedClass) -> None:
     """Write pages that stand alone, figures included, and tell of no other student."""
     for student, grade in graded.grades.items():
-        report, _ = (graded.report(student) if grade.verdicts else None) or (None, [])
+        report, _ = (graded.report(student) if grade.checked else None) or (None, [])
         page = _render("feedback.html", graded, grade=grade, report=report)
         write_text(graded.folder / "feedback" / f"{grade.student.folder}.html", page)
 
@@ -33,7 +34,9 @@ def write_class_page(graded: GradedClass, warnings: list[str], uploads: Uploads)
 
     def work_of(grade: Grade) -> dict[str, Any] | None:
         # Another lab's notebook, or a lesson, has no answers: its text would only fill the page.
-        found = graded.report(grade.student.id) if grade.status != "wrong-lab" else None
+        found = (
+            graded.report(grade.student.id, grade.attempt) if grade.status != "wrong-lab" else None
+        )
         if found is None:
             return None
         report, questions = found
@@ -62,7 +65,7 @@ def _write_notebook_page(graded: GradedClass, grade: Grade, report: Report) -> N
     """Colouring code is slow, so a page is kept for as long as its result is the same."""
     path, job = (
         graded.folder / "notebooks" / f"{grade.student.folder}.html",
-        graded.job(grade.student.id),
+        graded.job(grade.student.id, grade.attempt),
     )
     assert job is not None
     stamp = f"<!-- {job.result.stem} {job.result.stat().st_mtime_ns} -->\n"
@@ -106,7 +109,9 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=jinja2.FileSystemBytecodeCache(),  # compiling costs as much as a student
     )
-    templates.filters.update(points=points, days=days_text, with_code=with_code)
+    templates.filters.update(
+        points=points, days=days_text, outcome=outcome, history=history, with_code=with_code
+    )
     # A question and its guide are mostly the same for the whole class.
     templates.filters.update(prose=lru_cache(256)(rendering.text_html))
     templates.globals.update(rendering=rendering, frequencies_box=display.frequencies_box)

@@ -8,11 +8,16 @@ from pathlib import Path
 from labkit._csv import as_text
 from labkit._files import write_bytes
 from labkit.classroom.files import digest, locked
+from labkit.classroom.marks.table import Shown
 from labkit.classroom.publishing import notices, pages
-from labkit.classroom.publishing.uploads import Uploads, write_uploads
+from labkit.classroom.publishing.uploads import Uploads, write_feedback_zips, write_uploads
+from labkit.classroom.results.arrivals import listed
+from labkit.classroom.results.counting import history
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.state import INSIDE
 from labkit.classroom.sheets import points, write_sheet
+
+LAST = ("attempt", "group", "defence", "bonus")
 
 
 @dataclass
@@ -37,10 +42,18 @@ def write_results(graded: GradedClass, overwrite: Collection[str] = ()) -> Publi
     warnings = _write_marks(graded) + _write_grades(graded)
     unmatched = ([as_text(file.path), as_text(file.doubt)] for file in graded.unmatched)
     write_sheet(out / "unmatched.csv", [["file", "reason"], *unmatched])
-    pages.write_student_pages(graded)
     everyone = graded.grades if "all" in overwrite else overwrite
     uploads = write_uploads(out, state, graded.grades, everyone)
-    state.entered_on_platform = uploads.kept
+    in_sheet = listed(state)  # What another group's sheet showed still holds.
+    for known, now in (
+        (state.entered_on_platform, uploads.kept),
+        (state.shown_on_platform, uploads.shown),
+    ):
+        for student in in_sheet & known.keys():
+            del known[student]
+        known |= now
+    pages.write_student_pages(graded)
+    write_feedback_zips(out, state, graded.grades, uploads)
     state.save(out)
     warnings += [*graded.notes, *notices.about_the_download(graded), *notices.about_copies(graded)]
     warnings += [*notices.about_the_marks(graded), *notices.about_the_platform(graded, uploads)]
@@ -52,7 +65,7 @@ def _write_marks(graded: GradedClass) -> list[str]:
     table = graded.read_table()  # Again, in case it was saved while the notebooks ran.
     restored = not table.path.exists() and any(graded.journal.history.values())
     try:
-        table.write(graded.journal, any(grade.marks.outdated for grade in graded.grades.values()))
+        table.write(graded.journal, {student: _shown(graded, student) for student in graded.grades})
     except PermissionError:
         return [
             f"{table.path} is open in another program, so it lacks the newest marks. None is lost."
@@ -60,6 +73,13 @@ def _write_marks(graded: GradedClass) -> list[str]:
     return [
         f"{table.path} was not there, and has been written again with all your marks."
     ] * restored
+
+
+def _shown(graded: GradedClass, student: str) -> Shown:
+    work, number = graded.work(student), graded.grades[student].to_mark.attempt.number
+    return Shown(
+        work, f"{number} of {work.count}" * bool(number), graded.edits(student, work.attempt)
+    )
 
 
 def _write_grades(graded: GradedClass) -> list[str]:
@@ -74,14 +94,17 @@ def _write_grades(graded: GradedClass) -> list[str]:
             "Only what you enter in marks.csv counts."
         )
     header = ["id", "name", "score", "max_score", "status", *(f"task {name}" for name in tasks)]
-    rows = [[*header, "report", "notes", "file", "final", "days_late", "penalty"]]
+    rows = [[*header, "report", "notes", "file", "final", "days_late", "penalty", *LAST]]
     for grade in graded.grades.values():
-        notebook = grade.entry.notebook
+        notebook = grade.attempt.notebook
         remarks = grade.remarks + ["The report is not marked yet."] * ("report" in grade.awaited)
+        remarks += filter(None, [history(grade)])
         row = [grade.student.id, grade.student.name, points(grade.score), points(grade.max_score)]
         row += [grade.status, *(points(grade.tasks.get(name)) for name in tasks)]
         row += [points(grade.report), " ".join(remarks), notebook.path if notebook else ""]
         row += ["yes" if grade.final else "no", points(grade.days_late), points(grade.penalty)]
+        row += [points(grade.attempt.number or None), graded.state.group_of(grade.student)]
+        row += [points(grade.marks.defence), points(grade.marks.bonus)]
         rows.append([as_text(cell) for cell in row])
     # Programs read this file too, and would take a byte-order mark for part of "id".
     write_sheet(path, rows, bom=False)

@@ -32,6 +32,7 @@ class Chart:
         [1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 2]
         """
         tenths = [int(round(10 * score / (self.maximum or 1), 6)) for score in self.scores]
+        tenths = [min(tenth, 10) for tenth in tenths]  # A bonus may pass the maximum.
         return [tenths.count(tenth) for tenth in range(11)]
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from labkit.classroom.files import digest, write_zips
 from labkit.classroom.platforms import platforms, roster_in, sender_of
-from labkit.classroom.platforms.base import Change, Column, Roster
-from labkit.classroom.publishing.ledger import Ledger, plain
+from labkit.classroom.platforms.base import Change, Column, Roster, Standing
+from labkit.classroom.publishing.ledger import Ledger
 from labkit.classroom.results.grades import Grade
 from labkit.classroom.results.state import State
+from labkit.classroom.sheets import number
 
 FRESH_SECONDS = 3600  # Enough to grade a class, and too little for a round of marking.
 
@@ -24,6 +25,9 @@ class Uploads:
     target: str = ""
     changes: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # by student, a grade entered there
+    # By student, as "grade/maximum", what the platform shows where that is not our grade.
+    shown: dict[str, str] = field(default_factory=dict)
+    waiting: list[str] = field(default_factory=list)  # for whose newest hand-in the upload waits
     kept_comments: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -36,40 +40,50 @@ def column_of(state: State) -> tuple[Roster, Column] | None:
     return roster, roster.platform.column(roster, names, state.maximum, state.rules.column)
 
 
-def see_new_sheet(state: State) -> None:
-    """Learn from a newly downloaded sheet which of our uploads the platform has taken."""
-    if found := column_of(state):
-        roster, column = found
-        ledger = Ledger(state, column)
-        for row, person in roster.people.items():
-            for part, there in (("grade", column.grade(row)), ("comment", column.comment(row))):
-                if there is not None and ledger.allows(person.id, part, there):
-                    ledger.restart(person.id, part, there)
+def see_new_sheet(state: State, maximum: str, standings: dict[str, Standing]) -> None:
+    """Learn from a newly downloaded sheet which of our uploads the platform has taken.
+
+    The `maximum` and `standings` are those of the sheet before it.
+    """
+    if not (found := column_of(state)):
+        return
+    roster, column = found
+    ledger = Ledger(state, column)
+    if (old := number(maximum)) and (new := number(column.maximum)) and old != new:
+        ledger.rescale(new / old)
+    before = {state.accounts[student].id: standing for student, standing in standings.items()}
+    for row, person in roster.people.items():
+        now = roster.standings.get(row, Standing())
+        handed_in_again = now.sent != before.get(person.id, now).sent
+        for part, there in (("grade", column.grade(row)), ("comment", column.comment(row))):
+            if there == "" and handed_in_again:  # A new attempt begins blank: nobody erased it.
+                ledger.restart(person.id, part, there)
+            elif there is not None:
+                ledger.see(person.id, part, there)
 
 
 def write_uploads(
     out: Path, state: State, grades: dict[str, Grade], overwrite: Collection[str] = ()
 ) -> Uploads:
-    """Write the sheet and the zips of pages. For those in `overwrite`, our word is the last."""
-    uploads, written = Uploads(), []
+    """Write the sheet to upload. For those in `overwrite`, our word is the last."""
+    for name in state.uploads:
+        (out / name).unlink(missing_ok=True)  # An earlier run's must not be uploaded by mistake.
+    uploads, state.uploads = Uploads(), []
     if found := column_of(state):
         roster, column = found
         ledger_before = deepcopy(state.replaceable)
         changes = _changes(state, grades, roster, column, overwrite, uploads)
         if not changes or roster.platform.keeps_newer or _is_fresh(state, column, uploads):
             written = _write_sheet(out, state, roster, column, changes, uploads)
+            state.uploads = [path.name for path in written]
         else:
             state.replaceable, uploads.changes = ledger_before, []
             uploads.notes.append(
                 f"Grades to upload: {len(changes)}. Their file is not written yet, since it would "
                 f"undo what was entered in {roster.platform.name.capitalize()} after your last "
-                "export. Export the gradebook now, and run `labkit grade` with it as --sheet."
+                "export. Export the gradebook now, and run `labkit grade` with it as --sheet. "
+                "Do not rename the file: its name says when it was made."
             )
-    uploads.files += _write_feedback_zips(out, state, grades, uploads)
-    names = sorted({path.name for path in written + uploads.files})
-    for name in set(state.uploads) - set(names):
-        (out / name).unlink(missing_ok=True)  # An earlier run's must not be uploaded by mistake.
-    state.uploads = names
     return uploads
 
 
@@ -82,7 +96,7 @@ def _is_fresh(state: State, column: Column, uploads: Uploads) -> bool:
 def _write_sheet(
     out: Path, state: State, roster: Roster, column: Column, changes: list[Change], uploads: Uploads
 ) -> list[Path]:
-    written = column.write(changes, out / roster.platform.upload)
+    written = column.write(changes, out / roster.platform.upload, state.sheet_saved)
     uploads.target = f"{roster.platform.name.capitalize()}'s column {column.title!r}"
     uploads.notes += column.notes
     if changes:
@@ -105,17 +119,27 @@ def _changes(
     overwrite: Collection[str],
     uploads: Uploads,
 ) -> list[Change]:
-    ledger, changes = Ledger(state, column), []
+    ledger, changes = Ledger(state, column), list[Change]()
     rows = {(person.platform, person.id): row for row, person in roster.people.items()}
-    absent = []
+    absent, delivered = [], {(d.student, d.standing.sent) for d in state.deliveries if d.files}
     for student, grade in grades.items():
         account = state.accounts.get(student)
         row = rows.pop((account.platform, account.id), None) if account else None
         if row is None or account is None:
             absent += [student] * grade.final
+            continue
+        # A grade must go to the hand-in that it is for. On a reopened one it can use up attempts.
+        standing = state.standings.get(student, Standing())
+        unseen = standing.reopened or (standing.sent and (student, standing.sent) not in delivered)
+        if column.overridden(row) and grade.marks.total is None:
+            uploads.kept[student] = (
+                "a locked or overridden grade, which the worksheet does not show"
+            )
+        elif unseen and grade.attempt.files and student not in overwrite:
+            uploads.waiting.append(student)
         elif grade.may_be_sent:
-            change = _change(grade, row, account.id, column, ledger, student in overwrite, uploads)
-            changes += [change] if change else []
+            cells = _Row(grade, row, account.id, column, ledger, student in overwrite, uploads)
+            changes += filter(None, [cells.change(state.rules.platform_policies)])
     if strangers := [roster.people[row].label for row in rows.values()]:
         uploads.notes.append(
             f"In the sheet but not in the release: {'; '.join(strangers)}. "
@@ -129,77 +153,121 @@ def _changes(
     return sorted(changes, key=lambda change: change.row)
 
 
-def _change(
-    grade: Grade,
-    row: int,
-    account: str,
-    column: Column,
-    ledger: Ledger,
-    overwrite: bool,
-    uploads: Uploads,
-) -> Change | None:
-    def is_ours(part: str, there: str, ours: str) -> bool:
-        if (overwrite or plain(there) == plain(ours)) and not ledger.allows(account, part, there):
-            ledger.restart(account, part, there)
-        return ledger.allows(account, part, there)
+@dataclass
+class _Row:
+    """One student's grade and comment, here and on the platform."""
 
-    student, there, said = grade.student, column.grade(row), []
-    if closed := column.closed(row):
-        uploads.notes += [f"{student.label} is left out: {closed}."] * grade.final
-        return None
-    scaled = None if grade.score is None else column.scaled(grade.score / (grade.max_score or 1))
-    if scaled is not None:
-        ours = column.spelled(scaled)
-        if not is_ours("grade", there, ours):
-            uploads.kept[student.id] = f"the grade {there or 'was erased'}, where ours is {ours}"
+    grade: Grade
+    row: int
+    account: str
+    column: Column
+    ledger: Ledger
+    overwrite: bool
+    uploads: Uploads
+
+    def change(self, policies: bool) -> Change | None:
+        """Say what to send, if anything. With `policies`, the platform marks late work down."""
+        grade, student, said = self.grade, self.grade.student, []
+        there, scaled = self.column.grade(self.row), None
+        if closed := self.column.closed(self.row):
+            self.uploads.notes += [f"{student.label} is left out: {closed}."] * grade.final
             return None
-        if ledger.offer(account, "grade", ours):
-            said.append(f"{there or 'no grade'} -> {ours}")
-        else:
-            scaled = None
-    elif there and not ledger.allows(account, "grade", there):
-        uploads.kept[student.id] = f"the grade {there}, where we have none"
-    comment, comment_there, keeps = grade.marks.comment, column.comment(row), False
-    sent = None
-    if comment_there is not None:
-        if not is_ours("comment", comment_there, comment):
-            if comment:
-                uploads.kept_comments.append(student.label)
-        elif ledger.offer(account, "comment", comment):
-            sent = comment
+        if grade.score is not None:
+            scaled = self.column.scaled(grade.score / (grade.max_score or 1))
+            ours = self.column.spelled(scaled)
+            if policies and self._is_marked_down(there, ours):
+                self._show(there)
+                scaled = None
+            elif not self._is_ours("grade", there, ours):
+                self._keep(there, f"the grade {there or 'was erased'}, where ours is {ours}")
+                return None
+            elif self.ledger.offer(self.account, "grade", ours):
+                said.append(f"{there or 'no grade'} -> {ours}")
+            else:
+                scaled = None
+        elif there and not self.ledger.allows(self.account, "grade", there):
+            if policies and not grade.attempt.files:
+                self._show(there)
+            else:
+                self._keep(there, f"the grade {there}, where we have none")
+        comment, keeps = self._comment()
+        if comment is not None:
             said.append("a new comment" if comment else "our comment erased")
-        keeps = sent is None and bool(comment_there)
-    if not said:
-        return None
-    uploads.changes.append(f"{student.label}: {', '.join(said)}")
-    return Change(row, scaled, sent, keeps)
+        if not said:
+            return None
+        self.uploads.changes.append(f"{student.label}: {', '.join(said)}")
+        return Change(self.row, scaled, comment, keeps)
+
+    def _comment(self) -> tuple[str | None, bool]:
+        """Give the comment to send, if any, and whether one that is there must stay."""
+        ours, there = self.grade.marks.comment, self.column.comment(self.row)
+        if there is None:
+            return None, False
+        if not self._is_ours("comment", there, ours):
+            self.uploads.kept_comments += [self.grade.student.label] * bool(ours)
+        elif self.ledger.offer(self.account, "comment", ours):
+            return ours, False
+        return None, bool(there)
+
+    def _is_ours(self, part: str, there: str, ours: str) -> bool:
+        if not self.ledger.allows(self.account, part, there):
+            if self.ledger.shows(part, there, ours):
+                self.ledger.restart(self.account, part, ours)
+            elif self.overwrite:
+                self.ledger.restart(self.account, part, there)
+        return self.ledger.allows(self.account, part, there)
+
+    def _is_marked_down(self, there: str, ours: str) -> bool:
+        """Tell our grade for late work, less the platform's penalty.
+
+        Any other grade that its policies may have left there becomes ours to replace.
+        """
+        sent, shown = number(self.ledger.known(self.account, "grade")[-1]), number(there)
+        is_late = any(each.attempt.standing.days_late != 0 for each in self.grade.attempts)
+        if not is_late or shown is None or self.ledger.allows(self.account, "grade", there):
+            return False
+        if sent == number(ours) and shown < (sent or 0):
+            return True
+        if sent is None or shown < sent:
+            self.ledger.restart(self.account, "grade", there)
+        return False
+
+    def _keep(self, there: str, what: str) -> None:
+        self.uploads.kept[self.grade.student.id] = what
+        self._show(there)
+
+    def _show(self, there: str) -> None:
+        self.uploads.shown[self.grade.student.id] = f"{there}/{self.column.maximum}"
 
 
-def _write_feedback_zips(
+def write_feedback_zips(
     out: Path, state: State, grades: dict[str, Grade], uploads: Uploads
-) -> list[Path]:
+) -> None:
+    """Zip the pages that may go out, once they are written."""
     members: dict[str, list[tuple[str, Path]]] = {name: [] for name in platforms()}
     for student, grade in grades.items():
         # Those who handed nothing in get a page only if the instructor has something to say.
-        has_news = grade.final or grade.entry.files or grade.marks.comment
-        if grade.may_be_sent and has_news and student not in uploads.kept:
+        has_news = grade.final or grade.attempt.files or grade.marks.comment
+        if grade.may_be_sent and has_news and student not in uploads.waiting:
             platform, folder = _address(grade, state)
             if folder:
                 page = out / "feedback" / f"{grade.student.folder}.html"
                 members[platform].append((f"{folder}/{state.outline.name}-feedback.html", page))
-            elif any(s and s.folder for s in (sender_of(f.path) for f in grade.entry.files)):
+            elif any(s and s.folder for s in (sender_of(f.path) for f in grade.attempt.files)):
                 uploads.notes.append(
                     f"The page of {grade.student.label} is not in the zip, because nothing shows "
                     "who they are on the platform. Give a sheet with their name or address."
                 )
     zips = (write_zips(out / f"{name}-feedback.zip", pages) for name, pages in members.items())
-    return [path for paths in zips for path in paths]
+    written = [path for paths in zips for path in paths]
+    uploads.files += written
+    state.uploads += [path.name for path in written]
 
 
 def _address(grade: Grade, state: State) -> tuple[str, str]:
     """Give the platform and folder that reach the student, never those of a file given to them."""
     student, account = grade.student.id, state.accounts.get(grade.student.id)
-    for file in grade.entry.files:
+    for file in grade.attempt.files:
         sender = sender_of(file.path)
         if sender and file.owner == student and file.sent_by_owner:
             renumbered = account and account.platform == sender.platform and account.id != sender.id

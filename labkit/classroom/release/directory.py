@@ -86,7 +86,21 @@ class Directory:
             for row, keys in found.items():
                 if len(keys) == 1 and wanted[min(keys)] == 1:
                     links[row] = min(keys)
-        return links
+        return links | self._renamed(people, links)
+
+    def _renamed(self, people: Mapping[int, Person], links: dict[int, str]) -> dict[int, str]:
+        """Trust a platform's number against a new name and address, if most others bear it out."""
+        numbered = {
+            row: min(keys)
+            for row, person in people.items()
+            if person.platform != "plain"
+            and (keys := self.find(f"on {person.platform}", person.id))
+        }
+        agreed = sum(links.get(row) == key for row, key in numbered.items())
+        if agreed <= len(numbered) / 2:
+            return {}
+        taken = set(links.values())
+        return {row: key for row, key in numbered.items() if row not in links and key not in taken}
 
     def _may_be(self, key: str, person: Person) -> bool:
         """Rule out one who has both another address and another name."""

@@ -13,6 +13,7 @@ from labkit.classroom import ClassroomError
 from labkit.classroom.files import locked, write_zips
 from labkit.classroom.platforms import platforms, read_roster, roster_in
 from labkit.classroom.platforms.base import Person, Roster
+from labkit.classroom.release import project
 from labkit.classroom.release.directory import Directory, names_differ
 from labkit.classroom.release.record import (
     RECORD,
@@ -26,7 +27,8 @@ from labkit.grading.checking import expect_solution_passes
 from labkit.grading.lab.handout import student_copy
 from labkit.grading.lab.installing import checked_address, with_install_cell
 from labkit.grading.lab.labs import Lab, find_lab
-from labkit.grading.lab.notebooks import dumps
+from labkit.grading.lab.master import filled
+from labkit.grading.lab.notebooks import Notebook, dumps
 from labkit.grading.lab.variants import NUMBERS, Variant
 
 DRAWS = 30  # tries at a personal variant that is still free
@@ -50,21 +52,26 @@ def release_lab(
     folder: Path,
     numbered: bool | None = None,
     install_from: str | None = None,
+    resit: bool = False,
 ) -> Released:
     """Write `folder/students/<id>/<lab>.ipynb` for everyone on the roster, and the private record.
 
     Run again on the same folder, it only adds: nobody is dropped, and no variant, notebook, point
     or seed changes. The roster may then be the whole class or just the latecomers. Unless
     `numbered` says, variants are numbered if the roster gives numbers or the first run's were.
+    For a `resit`, they are personal ones that nobody has had.
     """
-    lab, roster = find_lab(source), read_roster(roster_path)
+    notebook, roster = project.notebook_of(source), read_roster(roster_path)
+    lab = None if notebook else find_lab(source)
     address = checked_address(install_from) if install_from else None
     warnings = roster.notes + roster.platform.cautions(roster)
-    numbers = {} if numbered is False else _numbers(roster)
     if folder.is_file():
         raise ClassroomError(f"{folder} is a file. After -o, name a folder for the release.")
     with locked(folder / RECORD.parent):
-        release = _open(lab, folder)
+        release = _open(lab or _project(notebook or Path(), folder), folder)
+        release.project = notebook is not None
+        _settle_sitting(release, resit, bool(numbered))
+        numbers = {} if numbered is False or release.resit else _numbers(roster)
         lab = release.as_issued()
         release.terms = lab.terms
         release.numbered = (release.numbered or bool(numbers)) if numbered is None else numbered
@@ -76,17 +83,13 @@ def release_lab(
         release.install_from = address or release.install_from
         newcomers = _newcomers(release, roster, numbers, warnings)
         added = _add(release, lab, newcomers, numbers)
-        warnings += _sharing(release)
+        warnings += [] if release.project else _sharing(release)
         notebooks = {
-            path: dumps(
-                with_install_cell(
-                    student_copy(lab, lab.variant_from(student.variant)), release.install_from
-                )
-            )
+            path: dumps(with_install_cell(_notebook(release, lab, student), release.install_from))
             for student in release.students
             if not (path := notebook_path(folder, lab.name, student)).exists()
         }
-        if notebooks and not lab.built_in:  # the project's tests see to its own labs
+        if notebooks and lab.tasks and not lab.built_in:  # the project's tests see to its own labs
             expect_solution_passes(lab, lab.variant_from(release.students[-1].variant))
         if roster.platform.upload:
             release.sheet = _joined(release, roster)
@@ -94,6 +97,25 @@ def release_lab(
         for path, text in notebooks.items():
             write_text(path, text)
         return Released(release, added, _write_handouts(folder, release), warnings)
+
+
+def _settle_sitting(release: Release, resit: bool, numbered: bool) -> None:
+    if resit and release.students and not release.resit:
+        raise ClassroomError("That folder holds the first sitting. Give a resit its own folder.")
+    release.resit |= resit
+    if release.resit and numbered:
+        raise ClassroomError("A resit has personal variants. Leave out --variants.")
+
+
+def _notebook(release: Release, lab: Lab, student: Recipient) -> Notebook:
+    variant = lab.variant_from(student.variant)
+    return filled(lab, variant, False) if release.project else student_copy(lab, variant)
+
+
+def _project(notebook: Path, folder: Path) -> Lab:
+    if (folder / RECORD).exists() and not (release := load_release(folder)).project:
+        raise ClassroomError(f"{folder} holds the lab {release.lab!r}. Give each its own folder.")
+    return project.project_lab(notebook, folder)
 
 
 def _open(lab: Lab, folder: Path) -> Release:
@@ -133,7 +155,7 @@ def _newcomers(
 ) -> dict[int, Person]:
     """Give the rows of those who have no notebook yet, and say how any other row was taken."""
     by_id, newcomers = {student.id: student for student in release.students}, {}
-    alike = _alike(release, roster)
+    alike, linked = _alike(release, roster), Directory.of(by_id).link(roster.people)
     for row, person in roster.people.items():
         known, place = by_id.get(person.id) or alike.get(row), roster.sheet.place(row)
         if known is None or (row in alike and not _is_same(known, person)):
@@ -142,9 +164,10 @@ def _newcomers(
                 warnings.append(f"{place}: {person.id} was added, although like {known.label}.")
             continue
         if row not in alike:
-            _update(known, roster, row, warnings)
+            _update(known, roster, row, linked.get(row) == known.id, warnings)
         elif person.platform == known.platform == "plain":
             warnings.append(f"{place}: {person.id} was taken to be {known.label}.")
+        known.group = person.group or known.group
         if row in numbers and numbers[row] != known.variant.get("variant"):
             warnings.append(f"{place}: {known.label} keeps the variant that was issued before.")
     return newcomers
@@ -173,9 +196,9 @@ def _is_same(known: Person, person: Person) -> bool:
     return unpadded or known.id in now or not known_as.isdisjoint({person.id, *now})
 
 
-def _update(known: Recipient, roster: Roster, row: int, warnings: list[str]) -> None:
+def _update(known: Recipient, roster: Roster, row: int, linked: bool, warnings: list[str]) -> None:
     person = roster.people[row]
-    if not Directory.of({known.id: known}).link({row: person}):
+    if not (linked or Directory.of({known.id: known}).link({row: person})):
         raise roster.sheet.error(
             row,
             f"the ID {person.id!r} was released to {known.name!r}, who seems to be somebody else. "
@@ -193,14 +216,14 @@ def _add(
     problems = {repr(student.problem) for student in release.students}
     given = Counter(student.variant.get("variant") for student in release.students)
     given.update(numbers[row] for row in newcomers if row in numbers)
-    added = []
+    added, sitting = [], f"#resit-{release.fingerprint[:4]}" * release.resit
     for row, person in newcomers.items():
         if release.numbered:
             turn = numbers.get(row) or min(NUMBERS, key=lambda each: given[each])
             given[turn] += row not in numbers
             variant = lab.variant(turn, issued_to=person.id)
         else:
-            variant = _free_variant(lab, person.id, problems)
+            variant = _free_variant(lab, person.id, problems, sitting)
         name, problem = folder_name(person.id, folders), variant.data
         added.append(
             Recipient(**asdict(person), folder=name, variant=variant.record, problem=problem)
@@ -211,13 +234,14 @@ def _add(
     return added
 
 
-def _free_variant(lab: Lab, identity: str, taken: set[str]) -> Variant:
+def _free_variant(lab: Lab, identity: str, taken: set[str], sitting: str) -> Variant:
     for draw in range(1, DRAWS + 1):
-        key = identity if draw == 1 else f"{identity}#{draw}"
+        key = identity + sitting + f"#{draw}" * (draw > 1)
         variant = lab.variant(student=key, issued_to=identity)
-        if repr(variant.data) not in taken:
+        is_old = sitting and variant.data == lab.variant(student=identity).data
+        if repr(variant.data) not in taken and not is_old:
             return variant
-    return lab.variant(student=identity)
+    return lab.variant(student=identity + sitting, issued_to=identity)
 
 
 def _sharing(release: Release) -> list[str]:

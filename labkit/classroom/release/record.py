@@ -9,6 +9,7 @@ from typing import Any
 from labkit.classroom import ClassroomError
 from labkit.classroom.files import reading_record, write_record
 from labkit.classroom.platforms.base import Person
+from labkit.classroom.release import project
 from labkit.classroom.sheets import Sheet, read_sheet
 from labkit.grading.lab.labs import Lab, LabError, load_lab
 
@@ -27,7 +28,7 @@ class Recipient(Person):
     @property
     def account(self) -> Person:
         """The row of the roster that the notebook was issued for."""
-        return Person(self.id, self.name, self.email, self.platform, self.other_ids)
+        return Person(self.id, self.name, self.email, self.platform, self.other_ids, self.group)
 
 
 @dataclass
@@ -41,6 +42,8 @@ class Release:
     numbered: bool = False
     students: list[Recipient] = field(default_factory=list)
     sheet: Sheet | None = None  # the platform's, if that was the roster
+    resit: bool = False  # whether its numbers are new to those who have had the lab
+    project: bool = False  # whether it is the term project, whose lab lies inside the release
     install_from: str | None = None  # the address in each notebook's first cell
 
     @property
@@ -76,6 +79,9 @@ def load_release(folder: Path) -> Release:
         basics = record["lab"], record["source"], record["seed"]
         release = Release(*basics, record.get("terms"), record.get("numbered", False), students)
         release.install_from = record.get("install_from")
+        release.resit, release.project = record.get("resit", False), record.get("project", False)
+        if release.project:  # The release may have moved.
+            release.source = str((folder / project.FOLDER).resolve())
         if record.get("sheet"):
             release.sheet = Sheet(**record["sheet"])
         elif (folder / FORMAT_1_SHEET).exists():

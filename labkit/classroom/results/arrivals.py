@@ -1,16 +1,23 @@
 """Add a download and a platform's sheet to what a folder of results already knows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import date
 
 from labkit.classroom import ClassroomError
+from labkit.classroom.files import digest
+from labkit.classroom.intake.attempts import Attempt, Delivery
 from labkit.classroom.intake.download import File
 from labkit.classroom.intake.owners import Owners
 from labkit.classroom.intake.submissions import Submission, look_inside
 from labkit.classroom.platforms import roster_in, sender_of
 from labkit.classroom.platforms.base import Roster, Standing
 from labkit.classroom.release.directory import Directory, names_differ
+from labkit.classroom.results.cases import NOBODY
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.state import COPIES, State
+from labkit.grading.lab.notebooks import code_cells
+from labkit.grading.reports import Answer
 
 
 def link(state: State, roster: Roster, keep_standings: bool = False) -> None:
@@ -24,34 +31,97 @@ def link(state: State, roster: Roster, keep_standings: bool = False) -> None:
             state.standings[student] = roster.standings[row]
 
 
+def listed(state: State) -> set[str]:
+    """Give the students whom the last sheet lists; without one, everybody."""
+    if state.sheet is None:
+        return {student.id for student in state.students}
+    rows = {(person.platform, person.id) for person in roster_in(state.sheet).people.values()}
+    return {s for s, account in state.accounts.items() if (account.platform, account.id) in rows}
+
+
 def take_in(graded: GradedClass, files: list[File], new_sheet: bool) -> None:
-    """Make these files the class's work, and enter marks.csv as given for the work before them."""
+    """Add these files to the class's work."""
     state = graded.state
-    found = [look_inside(file, graded.folder / COPIES) for file in files]
+    found = [look_inside(file, graded.folder / COPIES, state.outline.project) for file in files]
     _refuse_another_labs_download(state, found)
     if new_sheet:
         _refuse_another_assignments_sheet(state, found)
     arriving = Owners(state.students, state.accounts).assign(found)
-    if state.submissions is None:
-        _take_as_seen(graded, arriving)
-    graded.read_table(arriving)
-    state.format_1_handed_in = None
-    if not new_sheet:
-        _outdate_standings(state, arriving)
-    earlier = _left_out(graded, arriving)
-    state.submissions = arriving + earlier
-    state.elsewhere = _not_covered(graded, arriving, earlier)
-
-
-def _take_as_seen(graded: GradedClass, arriving: list[Submission]) -> None:
-    """Let marks from before the first run count for this work, unless it is known to be newer."""
-    state = graded.state
-    state.submissions = arriving
+    own: dict[str, list[Submission]] = defaultdict(list, {student: [] for student in listed(state)})
+    for file in arriving:
+        own[file.owner].append(file)
+    for student in own.keys() - {NOBODY} if state.outline.project else ():
+        _name_by_all_files(own[student])
+    _forget_misplaced(state, arriving)
+    known = {_contents(delivery) for delivery in state.deliveries}
+    for student in sorted(own):
+        standing = _standing(state, student, own[student])
+        delivery = Delivery(student, own[student], standing, date.today().isoformat())
+        state.deliveries += [delivery] * (_contents(delivery) not in known)
+    with_work = {delivery.student for delivery in state.deliveries if delivery.files} - {NOBODY}
+    state.absent = sorted(student for student in with_work if not own[student])
     graded.recount()
-    if (earlier := state.format_1_handed_in) is not None:
-        has_notebook = {student for student, grade in graded.grades.items() if grade.entry.notebook}
-        state.submissions = [f for f in arriving if f.owner not in has_notebook - set(earlier)]
-        graded.recount()
+
+
+def compare_attempts(graded: GradedClass) -> None:
+    """Note what each attempt's code and answers are, so that what is unchanged keeps its marks."""
+    for student, subjects in graded.subjects.items():
+        for attempt in subjects.attempts if len(subjects.attempts) > 1 else ():
+            if attempt.id not in subjects.parts and (found := graded.report(student, attempt)):
+                parts = _parts(graded, attempt, found[0].answers)
+                graded.state.parts.setdefault(student, {})[attempt.id] = parts
+    graded.recount()
+
+
+def _parts(graded: GradedClass, attempt: Attempt, answers: list[Answer]) -> dict[str, str]:
+    notebook = attempt.notebook and graded.notebook(attempt.notebook)
+    code = digest([source.strip() for _, source in code_cells(notebook or {"cells": []})])
+    # Only a marker judges a project's code and files, so they are a part of every answer.
+    beside = [code, *sorted(file.kept for file in attempt.files)] * graded.outline.project
+    said = {
+        f"answer {each.question}": [each.text.split(), each.attachments, attempt.id * each.cut]
+        for each in answers
+    }
+    # An answer that seems blank may stand among the other text.
+    other = said.get("answer ")
+    parts = {name: digest([each, beside, not each[0] and other]) for name, each in said.items()}
+    return parts | {"code": code, "report": digest(parts)}
+
+
+def _contents(delivery: Delivery) -> tuple[object, ...]:
+    return delivery.student, delivery.standing, *(file.place for file in delivery.files)
+
+
+def _standing(state: State, student: str, files: list[Submission]) -> Standing:
+    """Say when files came. A platform tells that in their names, or else in its sheet."""
+    senders = filter(None, (sender_of(file.path) for file in files))
+    if flags := [sender.late for sender in senders if sender.late is not None]:
+        return Standing(submitted=True, days_late=None if any(flags) else 0)
+    return replace(state.standings.get(student, Standing()), text="")
+
+
+def _name_by_all_files(files: list[Submission]) -> None:
+    """A project is its saved outputs and the files beside it too: with others, it is another."""
+    beside = sorted(file.kept for file in files if file.kept)
+    for file in files:
+        file.digest = digest([file.copy, beside]) if file.copy else file.digest
+
+
+def _forget_misplaced(state: State, arriving: list[Submission]) -> None:
+    """Drop a file from where it was, if it now comes as another's or has been cleared away."""
+    now = {(file.owner, file.place) for file in arriving}
+    places = {file.place for file in arriving}
+    by_hand = {file.digest for file in arriving if not file.sent_by_owner}
+    owners = {(file.owner, file.digest) for file in arriving if file.owner}
+
+    def stays(file: Submission) -> bool:
+        if (file.owner, file.place) in now or (file.owner, file.digest) in owners:
+            return True
+        moved = file.place in places or (not file.sent_by_owner and file.digest in by_hand)
+        return not moved and bool(file.owner or file.copy)
+
+    for delivery in state.deliveries:
+        delivery.files = list(filter(stays, delivery.files))
 
 
 def _refuse_another_labs_download(state: State, files: list[Submission]) -> None:
@@ -79,42 +149,3 @@ def _refuse_another_assignments_sheet(state: State, files: list[Submission]) -> 
             f"{state.sheet.name} does not list those who are in this download by their numbers. "
             "Are the two from the same assignment, and the same group?"
         )
-
-
-def _left_out(graded: GradedClass, arriving: list[Submission]) -> list[Submission]:
-    """Keep the files of those who have none in this download, such as another group's."""
-    present, paths = {file.owner for file in arriving}, {file.path for file in arriving}
-    placed_by_hand = {file.digest for file in arriving if not file.sent_by_owner}
-
-    def comes_again(file: Submission) -> bool:
-        moved = not file.sent_by_owner and file.digest in placed_by_hand
-        return moved or (file.owner in present if file.owner else file.path in paths)
-
-    absent = (grade for student, grade in graded.grades.items() if student not in present)
-    return [file for grade in absent for file in grade.entry.files if not comes_again(file)]
-
-
-def _outdate_standings(state: State, arriving: list[Submission]) -> None:
-    """What an old sheet says about lateness is not about work that has come since."""
-    before = {(file.owner, file.digest) for file in state.submissions or []}
-    had_work = {owner for owner, _ in before}
-    for file in arriving:
-        is_new = file.owner in had_work and (file.owner, file.digest) not in before
-        if is_new and file.owner in state.standings:
-            state.standings[file.owner] = Standing(submitted=False)
-
-
-def _not_covered(
-    graded: GradedClass, arriving: list[Submission], earlier: list[Submission]
-) -> list[str]:
-    """Name those without a file here of whom we cannot say that they handed nothing in."""
-    state, kept = graded.state, {file.owner for file in earlier}
-    sheet = state.sheet and roster_in(state.sheet)
-    listed = {(person.platform, person.id) for person in sheet.people.values()} if sheet else None
-    present, elsewhere = {file.owner for file in arriving}, []
-    for student in state.students:
-        account = state.accounts.get(student.id)
-        unlisted = listed is not None and not (account and (account.platform, account.id) in listed)
-        if student.id not in present and (student.id in kept or unlisted):
-            elsewhere.append(student.id)
-    return elsewhere

@@ -1,12 +1,12 @@
-"""A student's grade: the checks' verdicts, with the instructor's word above them."""
+"""One attempt's grade: the checks' verdicts, with the instructor's word above them."""
 
 import math
 from dataclasses import dataclass, field
 
-from labkit.classroom.intake.entries import Entry, Status
+from labkit.classroom.intake.attempts import Attempt, Status
 from labkit.classroom.marks.fields import Marks
-from labkit.classroom.platforms import sender_of
-from labkit.classroom.platforms.base import Standing
+from labkit.classroom.marks.journal import Edit
+from labkit.classroom.marks.table import spelled
 from labkit.classroom.release.record import Recipient
 from labkit.classroom.results.state import State
 from labkit.classroom.sandbox.checks import Result
@@ -14,35 +14,45 @@ from labkit.classroom.sheets import points
 from labkit.grading.verdicts import Verdict
 
 # Nothing more is to come from the checks for these, so the student may be told.
-UNGRADABLE = (
-    *(Status.MISSING, Status.UNREADABLE, Status.WRONG_LAB),
-    *(Status.DUPLICATE, Status.WRONG_VARIANT),
-)
+UNGRADABLE = (Status.MISSING, Status.UNREADABLE, Status.WRONG_LAB, Status.WRONG_VARIANT)
 
 
 @dataclass
 class Grade:
-    """One row of grades.csv. A score of None means "not graded", which is not 0."""
+    """An attempt with its marks. A score of None means "not graded", which is not 0.
 
-    entry: Entry
+    A student's grade, one row of grades.csv, is that of the attempt that counts, with the others.
+    """
+
+    attempt: Attempt
     marks: Marks
-    standing: Standing
+    outdated: dict[str, Edit]  # by field, what was entered for other work and not for this
     max_score: float
     status: Status
     notes: list[str]  # for the student too
     private_notes: list[str]
-    verdicts: list[Verdict] = field(default_factory=list)  # of a notebook that counts
+    checked: bool = False  # whether there is a notebook to mark
+    verdicts: list[Verdict] = field(default_factory=list)
     tasks: dict[str, float] = field(default_factory=dict)  # points by task, after overrides
     report: float | None = None  # the points of all written answers, once they are all marked
     days_late: int | None = 0  # None if the platform does not say how many
     penalty: float = 0
     score: float | None = None  # so far, until nothing is `awaited`
-    awaited: list[str] = field(default_factory=list)  # "report", "days late"
+    awaited: list[str] = field(default_factory=list)  # such as "report" and "days late"
+    ceiling: float | None = None  # the most that it can still come to; None if it cannot count
+    # Only in a student's grade:
+    attempts: list["Grade"] = field(default_factory=list)
+    pending: "Grade | None" = None  # another attempt, which may yet be better
 
     @property
     def student(self) -> Recipient:
         """Whose grade it is."""
-        return self.entry.student
+        return self.attempt.student
+
+    @property
+    def to_mark(self) -> "Grade":
+        """The attempt that the desk and marks.csv show."""
+        return self.pending or self
 
     @property
     def final(self) -> bool:
@@ -52,8 +62,12 @@ class Grade:
     @property
     def may_be_sent(self) -> bool:
         """Whether the student's page and comment are fit to go out."""
-        unscored = self.score is None and self.status in UNGRADABLE and not self.marks.outdated
-        return self.final or unscored
+        return self.final or (self.score is None and self.status in UNGRADABLE)
+
+    @property
+    def set_aside(self) -> bool:
+        """Whether the instructor has ruled this attempt out."""
+        return bool(self.marks.set_aside) or self.attempt.passed_over
 
     @property
     def remarks(self) -> list[str]:
@@ -67,45 +81,48 @@ class Grade:
             return verdict.status
         return "passed" if given >= verdict.max_score else "partial" if given else "failed"
 
+    @property
+    def in_doubt(self) -> dict[str, Edit]:
+        """The outdated marks that the score waits for."""
+        waits = {"answer": "report", "report": "report", "task": "task points", "days": "days late"}
+        return {
+            name: edit
+            for name, edit in self.outdated.items()
+            if waits.get(name.partition(" ")[0]) in self.awaited
+        }
 
-def grade_of(entry: Entry, result: Result | None, marks: Marks, state: State) -> Grade:
-    """Add up a grade, on the class's one scale."""
-    standing = state.standings.get(entry.student.id, Standing())
-    notes, private_notes = list(entry.notes), list(entry.private_notes)
-    grade = Grade(entry, marks, standing, state.maximum, entry.status, notes, private_notes)
-    _take_result(grade, result, state)
+
+def grade_of(
+    attempt: Attempt, result: Result | None, marks: Marks, outdated: dict[str, Edit], state: State
+) -> Grade:
+    """Add up an attempt, on the class's one scale."""
+    notes, private_notes = list(attempt.notes), list(attempt.private_notes)
+    grade = Grade(attempt, marks, outdated, state.maximum, attempt.status, notes, private_notes)
+    if attempt.notebook:
+        _take_result(grade, result, state)
     _take_lateness(grade)
     grade.tasks = {verdict.name: verdict.score for verdict in grade.verdicts} | marks.tasks
     grade.report = _report_points(grade, state)
+    # Work that was handed in on paper has a score once each of its parts has been entered.
+    entered = len(marks.tasks) == len(state.outline.tasks) and (marks.tasks or grade.report)
     if marks.conflicts:
-        grade.status = Status.CONFLICT
+        grade.status, grade.ceiling = Status.CONFLICT, grade.max_score
         grade.private_notes.append(f"Markers differ on: {', '.join(marks.conflicts)}.")
-    elif marks.outdated:
-        if grade.status in (Status.GRADED, Status.MISSING) or entry.choice:
-            grade.status = Status.CHANGED
-        grade.private_notes.append(
-            f"The work or the scale has changed since you entered: {', '.join(marks.outdated)}."
-        )
-    elif marks.total is not None:
-        grade.score = marks.total
-        grade.private_notes.append("The total is yours.")
-    elif len(grade.tasks) == len(state.outline.tasks):
+    elif grade.checked or entered:
         _add_up(grade, state)
+    if in_doubt := grade.in_doubt:
+        grade.status = Status.CHANGED
+        given = ", ".join(f"{name} {spelled(edit.value)}" for name, edit in in_doubt.items())
+        grade.private_notes.append(f"This differs from the work for which you entered: {given}.")
+    if grade.set_aside:
+        grade.ceiling = None
     return grade
 
 
 def _take_result(grade: Grade, result: Result | None, state: State) -> None:
-    entry = grade.entry
-    if entry.student.id in state.elsewhere:
-        kept = " The earlier work stands." * bool(entry.files)
-        grade.private_notes.append(f"Not in this download.{kept}")
-        if not entry.files:
-            grade.status, grade.notes = Status.NOT_IN_DOWNLOAD, []
-    elif not entry.files and grade.standing.submitted and state.sheet:
-        grade.private_notes.append("The sheet shows a submission: is this the whole download?")
-    if entry.notebook is None:
-        return
-    if entry.status == Status.WRONG_VARIANT and not entry.choice:
+    attempt, grade.ceiling = grade.attempt, grade.max_score
+    unlabelled = attempt.notebook and attempt.notebook.claim is None
+    if attempt.status == Status.WRONG_VARIANT and not attempt.chosen:
         # It may be a classmate's work, so nothing of it counts until someone has looked.
         if result and result.verdicts:
             earned = points(sum(verdict.score for verdict in result.verdicts))
@@ -113,28 +130,21 @@ def _take_result(grade: Grade, result: Result | None, state: State) -> None:
     elif result is None:
         grade.status = Status.NOT_JUDGED
         grade.private_notes.append("It has not been run yet: run `labkit grade` again.")
-    elif result.failure:
-        grade.status = Status.ERROR
-        grade.notes.append("The grader failed on this notebook.")
-        grade.private_notes.append(result.failure)
-    elif result.unjudged:
+    elif result.failure or result.unjudged:
         grade.status = Status.NOT_JUDGED
-        grade.notes.append(result.unjudged)
-        grade.private_notes.append("The next run tries it again.")
-    elif entry.notebook.claim is None and not any(verdict.score for verdict in result.verdicts):
+        grade.notes.append(result.unjudged or "The grader failed on this notebook.")
+        grade.private_notes.append(f"{result.failure} The next run tries it again.".lstrip())
+    elif unlabelled and result.verdicts and not any(each.score for each in result.verdicts):
         grade.status, grade.notes = Status.WRONG_LAB, ["This notebook is not the lab's."]
+        grade.ceiling = None
     else:
-        grade.verdicts = result.verdicts
-        if state.by_hand_of and (owners := state.by_hand_of.get(entry.key)):
+        grade.checked, grade.verdicts = True, result.verdicts
+        if owners := state.by_hand_of.get(attempt.key):
             grade.private_notes.append(f"The values worked by hand are those of {either(owners)}.")
 
 
 def _take_lateness(grade: Grade) -> None:
-    senders = (sender_of(file.path) for file in grade.entry.files)
-    flagged = any(sender and sender.late for sender in senders)
-    grade.days_late = None if flagged else grade.standing.days_late
-    if grade.standing.draft:
-        grade.private_notes.append("It is a draft, which the student never submitted.")
+    grade.days_late = grade.attempt.standing.days_late
     if grade.days_late != 0:
         days = "" if grade.days_late is None else f", by {days_text(grade.days_late)}"
         grade.private_notes.append(f"The platform says that it is late{days}.")
@@ -165,25 +175,37 @@ def _report_points(grade: Grade, state: State) -> float | None:
 
 
 def _add_up(grade: Grade, state: State) -> None:
-    rules, earned = state.rules, sum(grade.tasks.values())
-    if state.outline.written_points and not rules.tasks_only:
-        earned += sum(grade.marks.answers.values()) if grade.report is None else grade.report
-        grade.awaited += ["report"] * (grade.report is None)
-    if rules.late_penalty:
-        days = grade.days_late
-        if (
-            grade.standing.submitted is False
-            and grade.entry.files
-            and grade.marks.days_late is None
-        ):
-            grade.awaited.append("days late")
-            grade.private_notes.append("The sheet is older than the work, which may be late.")
-        elif days is None and rules.late_penalty < rules.late_limit:
-            grade.awaited.append("days late")
-        else:
-            share = min(rules.late_penalty * (1 if days is None else days), rules.late_limit) / 100
-            grade.penalty = round(min(share * grade.max_score, earned), 2)
+    outline, answers = state.outline, grade.marks.answers
+    earned, open_points = sum(grade.tasks.values()), 0.0
+    for name, got in grade.tasks.items():
+        if (edit := grade.outdated.get(f"task {name}")) and edit.value != got:
+            grade.awaited = ["task points"]
+            open_points += outline.tasks[name][1] - got
+    if outline.written_points and not state.rules.tasks_only:
+        earned += sum(answers.values()) if grade.report is None else grade.report
+        if grade.report is None:
+            grade.awaited.append("report")
+            marked = sum(q.points or 0 for q in outline.pointed if q.name in answers)
+            open_points += outline.written_points - marked
+    penalty = _late_share(grade, state) * grade.max_score
+    grade.penalty = round(min(penalty, earned), 2)
     grade.score = round(earned - grade.penalty, 2)
+    grade.ceiling = max(round(earned + open_points - penalty, 2), 0) if open_points else grade.score
+
+
+def _late_share(grade: Grade, state: State) -> float:
+    """Give the share of the lab's points that lateness costs, or 0 while that is not known."""
+    rules, days = state.rules, grade.days_late
+    if not rules.late_penalty:
+        return 0
+    if grade.marks.days_late is None:
+        undated = grade.attempt.standing.submitted is False
+        grade.private_notes += ["No sheet tells when it came, and it may be late."] * undated
+        days_matter = days is None and rules.late_penalty < rules.late_limit
+        if undated or days_matter or "days late" in grade.outdated:
+            grade.awaited.append("days late")
+            return 0
+    return min(rules.late_penalty * (1 if days is None else days), rules.late_limit) / 100
 
 
 def untouched(verdicts: list[Verdict]) -> bool:

@@ -40,7 +40,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Result:
-    """The little of a check that a score needs. One with no verdicts is tried again next time."""
+    """The little of a check that a score needs. One that is no score is tried again next time."""
 
     verdicts: list[Verdict] = field(default_factory=list)
     unjudged: str = ""  # why there can be no score, in words for the student too
@@ -81,8 +81,12 @@ def save_result(
         result = Result(unjudged="The lab's variants.py has changed since the release.")
     else:
         result = Result(report.tasks)
-    asked = [asdict(question) for question in questions(lab, variant)]
-    _save(job, asdict(result), {"report": report.to_dict(), "questions": asked})
+    save_report(job, result, report, questions(lab, variant))
+
+
+def save_report(job: Job, result: Result, report: Report, asked: list[Question]) -> None:
+    """Store a result with its whole report, and the questions as that student had them."""
+    _save(job, asdict(result), {"report": report.to_dict(), "questions": list(map(asdict, asked))})
 
 
 def save_failure(job: Job, failure: str) -> None:

@@ -1,6 +1,6 @@
 // A box for one of a student's marks. It saves itself, and remembers which edits it has shown.
 
-import { desk, editsOf, isOutdated, save, valuesOf } from "./store.js";
+import { desk, editsOf, save, valuesOf } from "./store.js";
 
 const PAUSE_MS = 700;
 
@@ -10,8 +10,8 @@ export class Field {
     box.addEventListener("input", () => {
       box.setAttribute("aria-invalid", this.problem !== "");
       clearTimeout(this.timer);
-      // An empty box is usually on its way to another number.
-      if (box.value) this.timer = setTimeout(() => this.commit(), PAUSE_MS);
+      // A number waits for Enter, or for the cursor to leave: 1 may be on its way to 12.
+      if (box.value && box.tagName === "TEXTAREA") this.timer = setTimeout(() => this.commit(), PAUSE_MS);
     });
     box.addEventListener("blur", () => this.commit());
   }
@@ -41,6 +41,10 @@ export class Field {
     if (this.isNumber && this.box === document.activeElement) this.box.select();
   }
 
+  get isUnsaved() {
+    return Boolean(this.student) && this.value !== this.shown;
+  }
+
   get most() {
     return desk.lab.most[this.name];
   }
@@ -61,13 +65,12 @@ export class Field {
     return fits ? "" : `Not saved: give a number from 0 to ${this.most}.`;
   }
 
-  /** Save what is typed, and tell whether it could be. To `confirm` is to mark the present work. */
-  commit(confirm = false) {
+  /** Save what is typed, and tell whether it could be. */
+  commit() {
     clearTimeout(this.timer);
     if (!this.student) return true;
     if (this.problem) return false;
-    const row = desk.rows.get(this.student);
-    if (this.value !== this.shown || (confirm && isOutdated(row, this.name))) this.put(this.value);
+    if (this.isUnsaved) this.put(this.value);
     return true;
   }
 

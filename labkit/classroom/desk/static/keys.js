@@ -7,17 +7,33 @@ import { openTab } from "./pieces.js";
 
 const scroll = (pane, pages) => pane.scrollBy(0, 0.8 * pages * pane.clientHeight);
 
+const PROSE_MS = 1000; // Letters that follow each other sooner may be one word.
+let word = null; // the letters just pressed: {text, comment before them, time}
+
 function half() {
-  if (!points.problem) points.box.value = Math.floor(points.value) + 0.5;
-  finish();
+  if (points.value && !points.problem) points.box.value = Math.min(Math.floor(points.value) + 0.5, points.most);
 }
 
-// No letter gives points or goes on: a comment begun without Tab must not mark anybody.
+/** Add a reusable comment. A key that has none shows that a comment was begun without Tab. */
+function letter(name, key) {
+  const text = (word?.text ?? "") + key;
+  const before = word?.before ?? comment.box.value;
+  if (commentAt(comment.name, name)) {
+    word = { text, before, time: performance.now() };
+    return setComment(toggled(comment.box.value, commentAt(comment.name, name)));
+  }
+  word = null;
+  comment.box.focus();
+  comment.box.value = `${before}\n${text}`.trimStart();
+  comment.box.dispatchEvent(new Event("input"));
+}
+
+// No key that types a sign leaves this answer, so a slip of the keys can touch no other student.
 const ONCE = {
   Enter: finish,
   "+": half,
   "=": half, // the same key, without Shift
-  "-": goBack,
+  Home: goBack,
   "/": () => openTab(),
   "?": () => $("keys").showModal(),
 };
@@ -52,13 +68,15 @@ document.addEventListener("keydown", (event) => {
   // A control that was reached with Tab keeps its own keys.
   if (target.matches("select") || (target !== points.box && target.matches(":focus-visible") && /^(Enter| )$/.test(event.key))) return;
   const name = nameOf(event);
+  if (word && (performance.now() - word.time > PROSE_MS || /^(\d|\w{2,})$/.test(name))) word = null;
+  const isText = /^(\p{L}|[-'’"(])$/u.test(name) || (word !== null && name === " ");
   if (/^[\d.,]$/.test(name) && target !== points.box) toPoints();
-  if (!(name in ONCE || name in REPEATING || /^[a-z]$/.test(name))) return;
+  if (!(name in ONCE || name in REPEATING || isText)) return;
   event.preventDefault();
-  if (name in REPEATING) REPEATING[name](event);
+  if (name in REPEATING && !isText) REPEATING[name](event);
   else if (event.repeat) return; // A key held down must not mark the next student too.
-  else if (name in ONCE) ONCE[name]();
-  else if (commentAt(comment.name, name)) setComment(toggled(comment.box.value, commentAt(comment.name, name)));
+  else if (isText) letter(name, event.key);
+  else ONCE[name]();
 });
 
 // After a click the keys go on marking, unless the click was to type or to select text.

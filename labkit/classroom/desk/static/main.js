@@ -4,7 +4,7 @@ import "./keys.js";
 import * as marking from "./marking.js";
 import { drawCases, drawClass, drawFinish } from "./overview.js";
 import { $, make, say } from "./page.js";
-import { choose, desk, reload, settings, start, watch } from "./store.js";
+import { choose, desk, pin, reload, settings, start, watch } from "./store.js";
 
 const SCREENS = { mark: marking.refresh, class: drawClass, held: drawCases, finish: drawFinish };
 let screen = "";
@@ -20,6 +20,7 @@ function navigate() {
   }
   drawn = "";
   if (screen === "mark") marking.open(...place);
+  else if (marking.commit()) pin();
   draw();
 }
 
@@ -48,8 +49,9 @@ async function draw() {
 function drawSafety() {
   const { outbox, refused, failure } = desk;
   const unsaved = refused.length + (failure ? outbox.length : 0);
-  say($("saving"), unsaved ? `✗ ${unsaved} not saved` : outbox.length ? "Saving…" : "✓ All saved");
-  $("saving").className = unsaved ? "wrong" : outbox.length ? "soft" : "good";
+  const busy = outbox.length ? "Saving…" : marking.isTyping() ? "Not saved yet" : "";
+  say($("saving"), unsaved ? `✗ ${unsaved} not saved` : busy || "✓ All saved");
+  $("saving").className = unsaved ? "wrong" : busy ? "soft" : "good";
   document.title = `${unsaved ? "NOT SAVED · " : ""}${desk.lab.title} · Marking desk`;
   const state = JSON.stringify([failure, unsaved]);
   if (state === alarmed) return;
@@ -77,6 +79,7 @@ $("hidden").onchange = () => {
   drawn = alarmed = "";
   reload();
 };
+for (const name of ["input", "keyup"]) addEventListener(name, () => desk.lab && drawSafety());
 addEventListener("hashchange", navigate);
 addEventListener("beforeunload", (event) => {
   const typed = marking.commit();

@@ -5,7 +5,7 @@ import { Field } from "./field.js";
 import { $, make, say } from "./page.js";
 import * as pieces from "./pieces.js";
 import { everybody, isDone, isGiven, isMine, nextUnmarked, pile } from "./route.js";
-import { choose, desk, editsOf, save, settings, valuesOf } from "./store.js";
+import { choose, desk, editsOf, pin, save, settings, valuesOf } from "./store.js";
 
 export const points = new Field($("points"));
 export const comment = new Field($("comment"));
@@ -17,10 +17,11 @@ let drawn = ""; // what the notices were drawn from
 const row = () => desk.rows.get(here.student);
 const part = () => desk.lab.parts[here.part];
 
+export const isTyping = () => [points, comment, ...overrides].some((field) => field.isUnsaved);
+
 /** Save all that is typed. If something cannot be, put the cursor there and give false. */
-export function commit(confirm = false) {
-  const wrong = [points, comment].filter((field) => !field.commit(confirm));
-  wrong.push(...overrides.filter((field) => !field.commit()));
+export function commit() {
+  const wrong = [points, comment, ...overrides].filter((field) => !field.commit());
   if (wrong.length) {
     if (wrong[0] !== points) pieces.openTab("checks");
     wrong[0].box.focus();
@@ -32,20 +33,24 @@ export function commit(confirm = false) {
 }
 
 export function open(student, number) {
-  const first = here ?? nextUnmarked() ?? { student: (pile()[0] ?? everybody()[0]).key, part: 0 };
-  const part = desk.lab.parts[number] ? Number(number) : first.part;
+  if (commit()) pin();
+  const first = (here && isMine(row()) ? here : null) ?? nextUnmarked() ?? { student: (pile()[0] ?? everybody()[0]).key, part: 0 };
+  const unmarked = desk.rows.has(student) ? desk.lab.parts.findIndex((each) => !isDone(desk.rows.get(student), each)) : -1;
+  const part = desk.lab.parts[number] ? Number(number) : unmarked < 0 ? first.part : unmarked;
   go({ student: desk.rows.has(student) ? student : first.student, part });
 }
 
-function go(place) {
+function go(place, attempt = desk.pinned?.student === place.student ? desk.pinned.attempt : null) {
   if (!commit()) return;
   const moves = here?.student !== place.student || here.part !== place.part;
   if (here && moves) {
     const given = points.value ? `${points.value} / ${points.most}` : "no points yet";
-    say($("last"), `Before: ${row().label}, ${part().title}, ${given}. The key - goes back.`);
+    say($("last"), `Before: ${row().label}, ${part().title}, ${given}. Home goes back.`);
     left = here;
   }
-  if (here?.student !== place.student) overrides = [];
+  const before = desk.pinned;
+  pin(place.student, attempt);
+  if (JSON.stringify(before) !== JSON.stringify(desk.pinned)) overrides = [];
   here = place;
   history.replaceState(null, "", `#mark/${here.student}/${here.part}`);
   points.bind(here.student, part().field);
@@ -71,7 +76,7 @@ export function toPoints() {
 
 /** Save this answer's mark, and go to the next that has none. */
 export function finish() {
-  if (!commit(true)) return;
+  if (!commit()) return;
   const next = nextUnmarked(here);
   if (next) go(next);
   else location.hash = "finish";
@@ -101,6 +106,7 @@ function drawBank() {
 /** Follow the class. If this student's work has been replaced, show the new work. */
 export function refresh() {
   if (!here) return;
+  if (!desk.pinned) return go(here);
   if (!pieces.isShowing(here) && !points.problem) return go(here);
   const before = comment.box.value;
   for (const field of [points, comment, ...overrides]) field.refresh();
@@ -120,6 +126,7 @@ function draw() {
   const state = JSON.stringify([here, row(), desk.outbox.length]);
   if (state === drawn) return;
   drawn = state;
+  $("attempts").replaceChildren(...(row().attempts[1] ? row().attempts.map(attemptChip) : []));
   $("remarks").replaceChildren(...notices());
   $("rivals").replaceChildren(...[points, comment].flatMap(rivals));
 }
@@ -141,12 +148,17 @@ function newChip(number) {
   return make("button", { onclick }, make("b"), make("span", { className: "soft" }), make("progress"));
 }
 
+function attemptChip({ attempt, outcome }, place) {
+  const chip = make("button", { onclick: () => go(here, attempt) }, make("b", {}, `Attempt ${place + 1}: `), outcome);
+  chip.setAttribute("aria-pressed", attempt === row().attempt);
+  return chip;
+}
+
 function notices() {
   const notice = (...content) => make("p", { className: "notice" }, ...content);
-  const { key, remarks, cases, outdated, work } = row();
+  const { key, remarks, cases, work } = row();
   const found = [];
   if (remarks) found.push(notice(remarks, " ", cases ? make("a", { href: "#held" }, "Settle it") : ""));
-  if (outdated.includes(points.name)) found.push(notice("These points were for earlier work. Enter keeps them."));
   if (desk.lab.tasksOnly) found.push(notice("Only the tasks count in this class. Points here are kept, but not counted."));
   if (points.name !== "report" && isGiven(row(), "report")) {
     const seen = editsOf(row(), "report").map((edit) => edit.id);

@@ -1,24 +1,29 @@
 // The other three screens: the table of the class, the held cases, and finishing.
 
 import { $, fill, make, say } from "./page.js";
-import { answersLeft, everybody, isGiven, isMine } from "./route.js";
+import { answersLeft, everybody, inGroup, isGiven, isMine } from "./route.js";
 import { act, ask, choose, desk, settings, valuesOf } from "./store.js";
 
 const MOST_MARKERS = 6;
 const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
+const defended = () => desk.lab.defence > 0 || everybody().some((row) => isGiven(row, "defence"));
+
 export function drawClass() {
   const { parts, most, maximum } = desk.lab;
+  const withDefence = defended();
   const heading = (title, top) => make("th", {}, title, top ? make("small", {}, `of ${top}`) : "");
   const titles = parts.map((part) => heading(part.title, most[part.field]));
-  const headings = [heading("Student"), heading("Tasks"), ...titles, heading("Score", maximum), heading("")];
+  const headings = [heading("Student"), heading("Tasks"), ...titles, ...(withDefence ? [heading("Defence", most.defence)] : []), heading("Score", maximum), heading("")];
   $("headings").replaceChildren(make("tr", {}, ...headings));
   const wanted = $("find").value.trim().toLowerCase();
-  const rows = everybody().filter((row) => row.label.toLowerCase().includes(wanted));
-  $("students").replaceChildren(...rows.map(line));
+  const rows = everybody().filter((row) => inGroup(row) && row.label.toLowerCase().includes(wanted));
+  $("group").replaceChildren(new Option("all groups", ""), ...desk.lab.groups.map((name) => new Option(name, name, false, name === settings.group)));
+  $("group").hidden = !desk.lab.groups.length;
+  $("students").replaceChildren(...rows.map((row) => line(row, withDefence)));
 }
 
-function line(row) {
+function line(row, withDefence) {
   const link = (part, text, className = "") => make("a", { href: `#mark/${row.key}/${part}`, className }, text);
   const marks = desk.lab.parts.map((part, number) => {
     const values = valuesOf(row, part.field);
@@ -27,10 +32,12 @@ function line(row) {
     return row.checked || text ? link(number, text || "·", `mark ${tone}`) : "";
   });
   const score = make(row.final ? "b" : "span", { className: row.final ? "" : "soft" }, row.score);
-  const held = row.cases ? make("a", { href: "#held" }, row.status === "graded" ? "held" : row.status) : "";
+  const held = row.cases ? make("a", { href: "#held" }, row.status === "graded" ? "held" : row.status) : row.status === "exempt" && "exempt";
   const feedback = row.final && !settings.hidden && !desk.news.behind;
   const page = feedback ? make("a", { href: `feedback-${row.key}.html`, target: "_blank" }, "feedback") : "";
-  const cells = [link(0, make("bdi", {}, row.label)), row.tasks, ...marks, score, held || page];
+  const name = link(0, make("span", {}, make("bdi", {}, row.label), make("span", { className: "soft" }, row.group && ` ${row.group}`)));
+  if (withDefence) marks.push(valuesOf(row, "defence").join(" or "));
+  const cells = [name, row.tasks, ...marks, score, held || page];
   return make("tr", { className: isMine(row) ? "" : "theirs" }, ...cells.map((cell) => make("td", {}, cell)));
 }
 
@@ -71,7 +78,7 @@ $("cases").addEventListener(
 export async function drawFinish() {
   const [left, { held, behind, doing }] = [answersLeft(), desk.news];
   const final = everybody().filter((row) => row.final).length;
-  const mine = settings.share === "1/1" ? "" : " in your share";
+  const mine = everybody().every(isMine) ? "" : " in your share";
   const marking = left ? `Still to mark${mine}: ${count(left, "answer")}.` : `Every answer${mine} is marked.`;
   const cases = held ? ` Held: ${count(held, "case")}.` : "";
   say($("standing"), `${marking}${cases} Final scores: ${final} of ${desk.rows.size}.`);
@@ -100,6 +107,10 @@ for (let shares = 2; shares <= MOST_MARKERS; shares++) {
 $("share").value = settings.share;
 $("share").onchange = () => {
   choose("share", $("share").value);
+  drawClass();
+};
+$("group").onchange = () => {
+  choose("group", $("group").value);
   drawClass();
 };
 $("find").oninput = drawClass;

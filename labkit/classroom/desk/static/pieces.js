@@ -12,8 +12,9 @@ const showing = { answer: "", work: "" };
 /** Name a piece by all that it depends on. */
 function nameOf(kind, { student, part }) {
   const question = kind === "answer" ? desk.lab.parts[part].name : "";
-  const { result, work } = desk.rows.get(student);
-  return JSON.stringify({ kind, student, question, result, work, hidden: settings.hidden });
+  const { result, attempt, attempts } = desk.rows.get(student);
+  const compared = attempts.length;
+  return JSON.stringify({ kind, student, question, result, attempt, compared, hidden: settings.hidden });
 }
 
 function get(name) {

@@ -1,28 +1,30 @@
 // Which answers are this marker's, which are done, and which comes next.
 
-import { desk, editsOf, isOutdated, settings } from "./store.js";
+import { desk, editsOf, settings } from "./store.js";
 
 export function everybody() {
   const order = settings.hidden ? "number" : "place";
   return [...desk.rows.values()].sort((one, other) => one[order] - other[order]);
 }
 
+/** The group that this browser chose for another class hides nobody. */
+export const inGroup = (row) => row.group === settings.group || !settings.group || !desk.lab.groups.includes(settings.group);
+
 /** Shares go by the place in the roster, so they are the same in every copy of the folder. */
 export function isMine(row) {
   const [share, shares] = settings.share.split("/");
-  return row.place % shares === share - 1;
+  return inGroup(row) && row.place % shares === share - 1;
 }
 
 export const pile = () => everybody().filter((row) => row.checked && isMine(row));
 
 export function isGiven(row, field) {
-  return editsOf(row, field).some((edit) => edit.value) && !isOutdated(row, field);
+  return editsOf(row, field).some((edit) => edit.value);
 }
 
-/** A mark for the whole report, or a total, leaves nothing to do for a question. */
+/** A mark for the whole report, a total or an exemption leaves nothing to do for a question. */
 export function isDone(row, part) {
-  const fields = [part.field, "report", "total"];
-  return !desk.lab.most[part.field] || fields.some((field) => isGiven(row, field));
+  return !desk.lab.most[part.field] || row.settled || isGiven(row, "report") || isGiven(row, part.field);
 }
 
 export function answersLeft() {

@@ -12,8 +12,9 @@ export const desk = {
   failure: "", // why it does not take them
   refused: [], // edits that it never will take
   news: {},
+  pinned: null, // the attempt on the screen: {student, attempt}
 };
-export const settings = { hidden: false, order: "question", tab: "results", share: "1/1" };
+export const settings = { hidden: false, order: "question", tab: "results", share: "1/1", group: "" };
 Object.assign(settings, JSON.parse(localStorage.getItem("settings")));
 
 const listeners = [];
@@ -42,6 +43,21 @@ export async function ask(action, request = {}, patience = 60_000) {
   throw Object.assign(new Error(reply.error), { final: response.status === 400 });
 }
 
+/** Give a row the marks of one of its attempts: that on the screen, or else the one to mark. */
+function turned(row) {
+  const find = (name) => row.attempts.find(({ attempt }) => attempt === name);
+  const pinned = desk.pinned?.student === row.key && find(desk.pinned.attempt);
+  return Object.assign(row, pinned || find(row.toMark));
+}
+
+/** Keep an attempt on the screen, although a mark may make another count. With none, let go. */
+export function pin(student, attempt) {
+  const rows = [desk.pinned?.student, student].map((key) => desk.rows.get(key)).filter(Boolean);
+  desk.pinned = student ? { student, attempt } : null;
+  rows.forEach(turned);
+  if (student) desk.pinned.attempt = desk.rows.get(student).attempt;
+}
+
 /** Do something that may change the class, and take in the changes. */
 export async function act(action, request = {}, patience = undefined) {
   const [since, hidden] = [desk.revision, settings.hidden];
@@ -49,7 +65,7 @@ export async function act(action, request = {}, patience = undefined) {
   const { rows, lab, revision, ...news } = reply.news;
   // A reply may have been overtaken, or have been asked for before the names were hidden.
   if (revision >= desk.revision && since <= desk.revision && hidden === settings.hidden) {
-    for (const row of rows) desk.rows.set(row.key, row);
+    for (const row of rows) desk.rows.set(row.key, turned(row));
     Object.assign(desk, { lab, revision, news });
   }
   tell();
@@ -65,7 +81,7 @@ export function reload() {
 export function editsOf(row, field) {
   let edits = row.marks[field] ?? [];
   for (const edit of desk.outbox) {
-    if (edit.student !== row.key || edit.field !== field) continue;
+    if (edit.student !== row.key || edit.field !== field || !edit.work.startsWith(row.attempt)) continue;
     edits = [...edits.filter(({ id }) => id !== edit.id && !edit.seen.includes(id)), edit];
   }
   return edits;
@@ -75,10 +91,6 @@ export function editsOf(row, field) {
 export function valuesOf(row, field) {
   const values = [...new Set(editsOf(row, field).map((edit) => edit.value))];
   return values.length ? values : [""];
-}
-
-export function isOutdated(row, field) {
-  return row.outdated.includes(field) && !editsOf(row, field).some((edit) => edit.seen);
 }
 
 const drawer = () => `unsaved ${desk.lab.id} `;
