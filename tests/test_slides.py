@@ -12,8 +12,9 @@ from typer.testing import CliRunner
 
 from labkit import explorers
 from labkit.cli import app
+from labkit.grading.lab.labs import LabError
 from labkit.grading.lab.notebooks import read_notebook
-from labkit.slides import choosing, frames, page, reading
+from labkit.slides import choosing, frames, guessing, page, reading
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 # For each slide, whatever lies outside it, and its smallest type and picture.
@@ -106,7 +107,7 @@ def test_the_command_writes_one_file_with_frames_and_notes(screen, tmp_path):
     assert "Permission is hereby granted" in (tmp_path / "5.html").read_text(encoding="utf-8")
 
 
-def test_frames_move_the_control_that_the_lesson_speaks_of():
+def test_frames_follow_a_tag_or_else_the_control_that_the_lesson_speaks_of():
     explorer = explorers.Explorer(
         lambda ax, seed, size, rate: ax.set_title(f"{seed} {size} {rate}"),
         alt="A title.",
@@ -114,8 +115,15 @@ def test_frames_move_the_control_that_the_lesson_speaks_of():
         size=explorers.slider("Population", 2, 50),
         rate=explorers.slider("Mutation rate", 0, 100),
     )
-    drawn = frames.telling_frames(explorer, "Raise the rate to 30, and try other seeds.")
-    assert [frame.settings for frame in drawn] == [f"Mutation rate: {n}" for n in (0, 30, 50, 100)]
+    guess = guessing.guessed(explorer.controls, "Raise the rate to 30, and try other seeds.", False)
+    assert guess == [{"rate": rate} for rate in (0, 30, 50, 100)]
+    named = frames.settings_in("frame: Pop = 7; Seed = 2", explorer.controls)
+    assert [frame.settings for frame in frames.drawn_at(explorer, [named])] == [
+        "Seed: 2; Population: 7"
+    ]
+    for tag, cause in ("frame: Size = 7", "must begin one of"), ("frame: Pop = 99", "from 2 to 50"):
+        with pytest.raises(LabError, match=cause):
+            frames.settings_in(tag, explorer.controls)
 
 
 @pytest.mark.parametrize("name", ["99", "selection", "2.5"])

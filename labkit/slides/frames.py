@@ -1,24 +1,21 @@
-"""Show each explorer as a few telling frames: move the control that the lesson speaks of."""
+"""Show each explorer as a few telling frames: those that its cell's tags name, or else a guess."""
 
 import ast
 import builtins
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from contextlib import chdir, redirect_stdout
+from copy import copy
 from io import StringIO
-from itertools import zip_longest
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
 from labkit.explorers import Control, Explorer
-from labkit.explorers._kinds import Cells, Choice
+from labkit.explorers._kinds import Choice, Scale
 from labkit.grading.lab.labs import LabError
+from labkit.slides.guessing import at_the_end, guessed
 from labkit.slides.reading import Frame, Piece
 
-MOST_FRAMES = 4
 SHARPNESS = 1.5
 
 
@@ -28,7 +25,10 @@ def add_frames(pieces: list[Piece], cells: list[dict[str, Any]]) -> None:
     with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(StringIO()):
         for number, piece in enumerate(pieces):
             if piece.is_explorer and isinstance(explorer := lesson.value_of(piece.cell), Explorer):
-                piece.frames += telling_frames(explorer, _said_about(pieces, number), piece.folded)
+                changes = [
+                    settings_in(tag, explorer.controls) for tag in frame_tags(cells[piece.cell])
+                ] or guessed(explorer.controls, _said_about(pieces, number), piece.folded)
+                piece.frames += drawn_at(explorer, changes)
                 explorer.close()
 
 
@@ -75,20 +75,49 @@ def _said_about(pieces: list[Piece], number: int) -> str:
     return re.sub(r"\b(Keep|Leave) .*?\.( |$)", "", said)  # a control that is to stay as it is
 
 
-def telling_frames(explorer: Explorer, said: str, starts_on_answer: bool = False) -> list[Frame]:
-    """Draw the explorer at a few settings. Each frame names the settings in which they differ.
+def frame_tags(cell: dict[str, Any]) -> list[str]:
+    """List the tags by which a lesson names frames, such as `frame: Population = 50; Seed = 2`."""
+    return [tag for tag in cell.get("metadata", {}).get("tags", ()) if tag.startswith("frame:")]
 
-    The last frame stays while the answer is read, so it is the one most likely to show that.
-    """
+
+def settings_in(tag: str, controls: dict[str, Control]) -> dict[str, Any]:
+    """Read a tag's settings. The start of a label, or of an option's name, is enough."""
+    settings = at_the_end(controls)
+    for part in filter(str.strip, tag.removeprefix("frame:").split(";")):
+        label, _, text = (word.strip() for word in part.partition("="))
+        name = _meant(label, {control.label: name for name, control in controls.items()}, tag)
+        control = copy(controls[name])
+        if isinstance(control, Scale):
+            if trouble := control.enter(text):
+                raise LabError(f"The tag {tag!r} does not suit its explorer. {trouble}")
+            settings[name] = control.value
+        else:
+            options = (
+                zip(control.texts, control.values, strict=True)
+                if isinstance(control, Choice)
+                else ()
+            )
+            settings[name] = _meant(text, dict(options), tag)
+    return settings
+
+
+def _meant(typed: str, options: dict[str, Any], tag: str) -> Any:
+    found = [typed] if typed in options else [text for text in options if text.startswith(typed)]
+    if len(found) != 1:
+        raise LabError(f"In the tag {tag!r}, {typed!r} must begin one of these: {list(options)}.")
+    return options[found[0]]
+
+
+def drawn_at(explorer: Explorer, changes: list[dict[str, Any]]) -> list[Frame]:
+    """Draw a frame for each change from the start. Each names the settings that are not the same."""
     explorer.magnify(SHARPNESS)
-    start, drawn = explorer.settings, {}
-    changes = _changes(explorer.controls, said.lower())
-    plays = any(map(_plays, explorer.controls.values()))
-    for change in changes + [{}] * (starts_on_answer and not plays):
+    start, drawn = explorer.settings, dict[bytes, tuple[str, list[str]]]()
+    before = explorer.described
+    for change in changes:
         explorer.set(**start | change)
         drawn.pop(png := explorer.png, None)
         drawn[png] = explorer.caption, explorer.described
-    same = set.intersection(*(set(settings) for _, settings in drawn.values()))
+    same = set(before).intersection(*(set(settings) for _, settings in drawn.values()))
     return [
         Frame(
             b64encode(png).decode(),
@@ -98,80 +127,3 @@ def telling_frames(explorer: Explorer, said: str, starts_on_answer: bool = False
         )
         for png, (caption, settings) in drawn.items()
     ]
-
-
-def _changes(controls: dict[str, Control], said: str) -> list[dict[str, Any]]:
-    """List settings: along the control that is spoken of most, or a step along each of several."""
-    interest = {name: _interest(control, said) for name, control in controls.items()}
-    first, *others = sorted(controls, key=lambda name: -interest[name])
-    # The effect of a setting shows at the end of a run.
-    base = {name: controls[name].extremes[-1] for name in others if _plays(controls[name])}
-    along_first = [base | {first: value} for value in _stops(controls[first], said)]
-    least = 0.5 if len(along_first) > 2 else 0.01 if interest[first] > 1 else 0
-    also = [name for name in others if interest[name] >= least and name not in base]
-    if not also or _plays(controls[first]):
-        return along_first
-    steps = [
-        [base | {name: value} for value in _moves(controls[name], said)] for name in (first, *also)
-    ]
-    best_first = [change for turn in zip_longest(*steps) for change in turn if change]
-    return [base, *best_first[: MOST_FRAMES - 1][::-1]]
-
-
-def _plays(control: Control) -> bool:
-    return bool(getattr(control, "interval", None))
-
-
-def _interest(control: Control, said: str) -> float:
-    """Score a control by how much of its label, or of its options' names, the lesson uses here."""
-    if re.search(r"\bseed\b", control.label, re.I):
-        return -1
-    stems = [word[:6] for word in re.findall("[a-z]{3,}", control.label.lower()) if word != "the"]
-    score = sum(bool(re.search(rf"\b{stem}", said)) for stem in stems) / max(len(stems), 1)
-    if isinstance(control, Choice) and control.kind != "box" and not _plays(control):
-        others = (text.lower() for text in control.texts if text != control.state()["text"])
-        score += 0.5 * any(_names(said, text) for text in others if len(text) > 1)
-    if not isinstance(
-        control, Choice
-    ):  # we cannot know which cells or places the reader would pick
-        return 0.4 * score
-    return score * 0.6 + 0.3 if _plays(control) else score
-
-
-def _stops(control: Control, said: str) -> Iterator[Any]:
-    """Give a control's start, the settings that the lesson names, and its ends, in their order."""
-    if isinstance(control, Cells):
-        presets = (np.reshape(bits, control.value.shape) for bits in control.presets.values())
-        yield from (
-            [control.value, *presets][:MOST_FRAMES] if control.presets else _flipped(control.value)
-        )
-    elif not isinstance(control, Choice):
-        yield from [control.value, *control.extremes]
-    else:
-        last, now = len(control.values) - 1, control.state()["position"]
-        named = [n for n, text in enumerate(control.texts) if _names(said, text.lower())]
-        spread = [0, last, last // 2] if control.kind == "slider" else range(last + 1)
-        wanted = [0, last // 8, last // 3, last] if _plays(control) else [now, *named[:2], *spread]
-        chosen = list(dict.fromkeys(wanted))[:MOST_FRAMES]
-        yield from (control.values[n] for n in (sorted(chosen) if len(chosen) > 2 else chosen))
-
-
-def _moves(control: Control, said: str) -> list[Any]:
-    """Give those stops that differ from the start, and first the ones that the lesson names."""
-    if not isinstance(control, Choice):
-        return list(_stops(control, said))[1:]
-    texts = {
-        id(value): text.lower() for value, text in zip(control.values, control.texts, strict=True)
-    }
-    moves = [value for value in _stops(control, said) if not np.array_equal(value, control.value)]
-    return sorted(moves, key=lambda value: not _names(said, texts[id(value)]))
-
-
-def _names(said: str, text: str) -> bool:
-    return bool(re.search(rf"(?<![\w.,]){re.escape(text)}(?![\w%]|[.,]\d)", said))
-
-
-def _flipped(bits: Any) -> Iterator[Any]:
-    """Give a pattern, and the same after one click, two and three."""
-    clicks = np.random.default_rng(1).permutation(bits.size).reshape(bits.shape)
-    return (bits ^ (clicks < count) for count in range(MOST_FRAMES))

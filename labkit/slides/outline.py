@@ -72,7 +72,9 @@ class _Outline:
         slide.place = max(self.at if place is None else place, earliest)
         slide.section = self.section
         slide.worth = MUST if self.pieces[self.at].wanted else slide.worth
-        self.slides.append(slide)
+        has_ended = self.slides and self.slides[-1].title == "Take-aways"
+        if slide.worth == MUST or not has_ended:
+            self.slides.append(slide)
 
     def _paragraphs(self, places: range) -> list[int]:
         """Find the run of paragraphs next to this piece, past any code."""

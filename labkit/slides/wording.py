@@ -11,6 +11,7 @@ _FOR_A_READER = re.compile(
     r"\b(explorers?|sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|`assert`|"
     r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows|(function|code|bits|table) below|In the code)\b"
 )
+_ABOUT_A_PICTURE = re.compile(r"\b(dashed|(blue|black|grey) (line|dot)|panel|[Ee]ach dot|axis is)")
 _ABOUT_CODE = re.compile(r"`[^`]*(np\.|rng|[=@(])[^`]*`|NumPy|Python")
 MOST_STEPS = 3
 
@@ -47,6 +48,7 @@ def defining(paragraph: str) -> str:
 def leading_up(paragraphs: list[str], size: int, room: float, about_code: bool = False) -> str:
     """Give what fits of the words before something: new terms first, then the last sentences."""
     parts = [(n, part) for n, text in enumerate(paragraphs) for part in for_the_room(text)]
+    parts = [(n, p) for n, p in parts if not _ABOUT_A_PICTURE.search(p)]  # which is not in view
     parts = [(n, p) for n, p in parts if not p[0].islower()]  # the end of a formula's sentence
     parts = [(n, p) for n, p in parts if about_code or TERM.search(p) or not _ABOUT_CODE.search(p)]
 

@@ -8,6 +8,8 @@ from lessons import reading
 
 from labkit.explorers import Explorer
 from labkit.explorers._kinds import Scale
+from labkit.grading.lab.labs import LabError
+from labkit.slides import frames
 
 
 def explorers_respond(path, _names):
@@ -15,6 +17,16 @@ def explorers_respond(path, _names):
     assert len(shown) >= len(reading.stills(path)), "a stored still has no explorer behind it"
     for explorer in shown:
         move_every_control(explorer)
+    for tag in (tag for cell in reading.cells(path) for tag in frames.frame_tags(cell)):
+        assert any(suits(tag, explorer) for explorer in shown), f"no explorer suits {tag!r}"
+
+
+def suits(tag, explorer):
+    try:
+        frames.settings_in(tag, explorer.controls)
+    except LabError:
+        return False
+    return True
 
 
 def move_every_control(explorer):
