@@ -1,12 +1,11 @@
 """The manual's ten equations, and a personal one for every student."""
 
-import itertools
 import math
-from fractions import Fraction
 from typing import Any
 
 from labkit import diophantine
 from labkit.grading.authoring import Draws
+from labkit.questions.labs.diophantine import QUESTION
 
 
 def _data(coefficients: list[int], target: int) -> dict[str, Any]:
@@ -45,24 +44,4 @@ def personal(draws: Draws) -> dict[str, Any]:
     return _data(coefficients, divisor * data["target"] + miss)
 
 
-def by_hand(draws: Draws, data: dict[str, Any]) -> dict[str, Any]:
-    """A small equation, four guesses, and two spins that fall well inside different slices."""
-    while True:
-        equation = diophantine.Equation(draws.sample(range(2, 10), 3), draws.integer(60, 99))
-        guesses = [draws.sample(range(1, 10), 3) for _ in range(4)]
-        spins = [draws.integer(1, 99) for _ in range(2)]
-        errors = [int(equation.error(guess)) for guess in guesses]
-        if min(errors) == 0:
-            continue
-        ends = list(itertools.accumulate(Fraction(1, error) for error in errors))
-        ends = [100 * end / ends[-1] for end in ends]
-        clear = all(abs(spin - end) > 3 for spin in spins for end in ends)
-        if clear and any(min(spins) < end < max(spins) for end in ends):
-            return {
-                "small_equation": str(equation),
-                "small_coefficients": list(equation.coefficients),
-                "small_target": equation.target,
-                "guesses": guesses,
-                "spins": [spin / 100 for spin in spins],
-                "cut": draws.integer(1, 2),
-            }
+by_hand = QUESTION.numbers

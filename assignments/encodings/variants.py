@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from labkit.grading.authoring import Draws
+from labkit.questions.labs.encodings import QUESTION
 
 DEPTH = 3
 PRECISION = 0.001
@@ -41,15 +42,4 @@ def _variable(draws: Draws, span: int) -> tuple[float, float, int, int]:
     return centre, wave, low, low + span
 
 
-def by_hand(draws: Draws, data: dict[str, Any]) -> dict[str, Any]:
-    """Two variables of five bits, with whole steps, and a guess that lies between the steps."""
-    lows, steps = [draws.integer(-30, 30) for _ in "xy"], draws.sample([3, 5, 7, 9], 2)
-    ranges = list(zip(lows, steps, strict=True))
-    return {
-        "small_lows": lows,
-        "small_highs": [low + 31 * step for low, step in ranges],
-        "small_chromosome": [draws.integer(0, 1) for _ in range(10)],
-        "small_guess": [
-            low + draws.integer(4, 30) * step + draws.choice([-1, 1]) for low, step in ranges
-        ],
-    }
+by_hand = QUESTION.numbers

@@ -9,6 +9,7 @@ import numpy as np
 
 from labkit import hamming
 from labkit.grading.authoring import Draws
+from labkit.questions.labs.hamming import QUESTION
 
 FONT = hamming.digits() + hamming.letters()
 GLYPHS, PIXELS, LIMIT = 8, 35, 8
@@ -58,23 +59,4 @@ def _smudge(network: hamming.Network, kind: str, draws: Draws) -> list[list[int]
             return np.reshape(pixels > 0, FONT.shape).astype(int).tolist()
 
 
-def by_hand(draws: Draws, data: dict[str, Any]) -> dict[str, Any]:
-    """A grid of 16 pixels, and three patterns at different distances from it."""
-    grid = np.array([draws.integer(0, 1) for _ in range(16)])
-    grids = [
-        grid ^ np.isin(range(16), draws.sample(range(16), far))
-        for far in draws.sample(range(2, 13), 3)
-    ]
-    drawn = np.where(np.reshape([*grids, grid], (4, 4, 4)), "#", ".")
-    lines = [
-        ["pattern 0", "pattern 1", "pattern 2", "input"],
-        *([" ".join(rows[line]) for rows in drawn] for line in range(4)),
-    ]
-    return {
-        "small_patterns": np.array(grids).tolist(),
-        "small_input": grid.tolist(),
-        "small_epsilon": draws.integer(11, 29) / 100,
-        "small_picture": "\n".join(
-            "".join(f"{text:13}" for text in line).rstrip() for line in lines
-        ),
-    }
+by_hand = QUESTION.numbers

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from labkit.grading.authoring import Draws
+from labkit.questions.labs.parity import QUESTION
 
 Row = tuple[int, ...]
 ALL_ROWS = list(itertools.product((0, 1), repeat=4))
@@ -60,16 +61,4 @@ def _table(answer_to: dict[Row, int]) -> str:
     return "\n".join(f"| {left} | {right} |" for left, right in halves)
 
 
-def by_hand(draws: Draws, data: dict[str, Any]) -> dict[str, Any]:
-    """Two parents of three six-bit weights, and a cut for each segment."""
-    mother, father = ([draws.integer(0, 1) for _ in range(18)] for _ in range(2))
-    texts = [
-        " ".join(_text(tuple(bits[at : at + 6])) for at in (0, 6, 12)) for bits in (mother, father)
-    ]
-    return {
-        "mother": mother,
-        "father": father,
-        "mother_bits": texts[0],
-        "father_bits": texts[1],
-        "cuts": draws.sample(range(1, 6), 3),
-    }
+by_hand = QUESTION.numbers

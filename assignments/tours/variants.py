@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from labkit.grading.authoring import Draws
+from labkit.questions.labs.tours import QUESTION
 
-TOWNS, NEAREST, SMALL = 40, 8, 8
+TOWNS, NEAREST = 40, 8
 
 
 def personal(draws: Draws) -> dict[str, Any]:
@@ -18,22 +19,4 @@ def personal(draws: Draws) -> dict[str, Any]:
     return {"towns": points}
 
 
-def by_hand(draws: Draws, data: dict[str, Any]) -> dict[str, Any]:
-    """Parents for whom PMX meets two clashes, and must follow its mapping twice for one."""
-    while True:
-        mother, father = (draws.sample(range(SMALL), SMALL) for _ in range(2))
-        start = draws.integer(1, 4)
-        ours, theirs = mother[start : start + 3], father[start : start + 3]
-        shared = set(ours) & set(theirs)
-        if len(shared) == 1 and all(ours.index(town) != theirs.index(town) for town in shared):
-            break
-    first = draws.integer(1, 3)
-    return {
-        "mother": mother,
-        "father": father,
-        "start": start,
-        "stop": start + 3,
-        "first": first,
-        "last": first + draws.integer(2, 3),
-        "houses": draws.sample(range(1, 100), SMALL),
-    }
+by_hand = QUESTION.numbers

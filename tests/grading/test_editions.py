@@ -41,24 +41,31 @@ def test_format_1_keeps_its_variants_tasks_points_and_text(name):
     )
 
 
-# What version 0.2.0 issues. To change a lab's variants or points, make a new edition of it.
-CURRENT = {
-    "diophantine": "b4169eb42f007d86",
-    "encodings": "73343ac28b1e86b9",
-    "hamming": "feaa0818e9e831e8",
-    "pareto": "26d31a92b9ba614a",
-    "parity": "04272d2774598502",
-    "rucksack": "00e30504ecc09b7f",
-    "tours": "35290dc827dcf5da",
+# What each edition issues. To change a lab's variants or points, make a new edition of it.
+EDITIONS = {
+    ("diophantine", 2): "b4169eb42f007d86",
+    ("diophantine", 3): "eea78ad9c2220f0b",
+    ("encodings", 2): "73343ac28b1e86b9",
+    ("encodings", 3): "a33506f9b86fa674",
+    ("hamming", 2): "feaa0818e9e831e8",
+    ("hamming", 3): "1726d4ca48e3879b",
+    ("pareto", 1): "26d31a92b9ba614a",
+    ("pareto", 2): "56370ec077a19ddc",
+    ("parity", 2): "04272d2774598502",
+    ("parity", 3): "caa98715735950ff",
+    ("rucksack", 1): "00e30504ecc09b7f",
+    ("rucksack", 2): "d46aba2dddc391b8",
+    ("tours", 1): "35290dc827dcf5da",
+    ("tours", 2): "55454c3f83dd3923",
 }
 
 
-@pytest.mark.parametrize("name", CURRENT)
-def test_the_current_edition_keeps_its_variants_and_points(name):
-    lab = load_lab(name)
+@pytest.mark.parametrize(("name", "edition"), EDITIONS)
+def test_an_edition_keeps_its_variants_and_points(name, edition):
+    lab = load_lab(name).edition_of({"edition": edition})
     variants = [lab.variant(number, issued_to="007") for number in (1, 10)]
     variants += [lab.variant(student=f"student {number:03}") for number in range(5)]
-    assert digest([lab.terms, [variant.data for variant in variants]]) == CURRENT[name]
+    assert digest([lab.terms, [variant.data for variant in variants]]) == EDITIONS[name, edition]
 
 
 @pytest.mark.parametrize("which", [{"number": 3}, {"student": "007#2"}, {"student": "007"}])
