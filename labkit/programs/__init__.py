@@ -7,7 +7,7 @@ formula in one call.
 from labkit.programs.bloat import Parsimony
 from labkit.programs.circuits import Circuit
 from labkit.programs.encoding import Trees
-from labkit.programs.fitting import fit
+from labkit.programs.fitting import Formula, fit
 from labkit.programs.functions import ARITHMETIC, FUNCTIONS, GATES, Function, Gate
 from labkit.programs.operators import (
     InsertMutation,
@@ -23,6 +23,7 @@ __all__ = [
     "FUNCTIONS",
     "GATES",
     "Circuit",
+    "Formula",
     "Function",
     "Gate",
     "InsertMutation",

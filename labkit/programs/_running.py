@@ -29,11 +29,16 @@ def depths_of(ends: Array) -> Array:
     return np.arange(len(ends)) - np.bincount(ends)[: len(ends)].cumsum()
 
 
-def run(codes: Array, leaf_values: Array, primitives: Primitives) -> Array:
-    """`outputs[tree, case]`. It is NaN wherever any node of the tree has no finite value."""
+def run(
+    codes: Array, leaf_values: Array, primitives: Primitives, rows: Array | None = None
+) -> Array:
+    """`outputs[tree, case]`. It is NaN wherever any node of the tree has no finite value.
+
+    A leaf's row in `leaf_values` is its code, unless `rows` gives another for each node.
+    """
     ends = ends_of(primitives.arities.take(codes))
-    depths, first = depths_of(ends), primitives.first_function
-    inner = (codes >= first).nonzero()[0]
+    depths, first = depths_of(ends), len(leaf_values)
+    inner = (codes >= primitives.first_function).nonzero()[0]
     # The deepest nodes come first, and within one depth those with the same function.
     turns = (depths.max() - depths.take(inner)) * len(primitives.symbols) + codes.take(inner)
     order = turns.astype(np.min_scalar_type(turns.max(initial=0))).argsort(kind="stable")
@@ -41,7 +46,7 @@ def run(codes: Array, leaf_values: Array, primitives: Primitives) -> Array:
 
     values = np.empty((first + len(inner), leaf_values.shape[1]), leaf_values.dtype)
     values[:first] = leaf_values
-    row_of = codes.astype(np.intp)  # the row of `values` that belongs to each node
+    row_of = np.array(codes if rows is None else rows, np.intp)  # each node's row of `values`
     row_of[inner] = np.arange(first, len(values))
     child, arguments = inner + 1, []
     for _ in range(primitives.arities.max()):  # each child begins where the one before it ends
@@ -53,7 +58,7 @@ def run(codes: Array, leaf_values: Array, primitives: Primitives) -> Array:
     with np.errstate(all="ignore"):
         for (start, stop), code in zip(groups, codes[inner[starts]].tolist(), strict=True):
             function: Any = primitives.symbols[code]
-            given = [values.take(rows[start:stop], 0) for rows in arguments[: function.arity]]
+            given = [values.take(each[start:stop], 0) for each in arguments[: function.arity]]
             values[first + start : first + stop] = function.apply(*given)
     roots = (depths == 0).nonzero()[0]
     outputs = values.take(row_of.take(roots), 0)

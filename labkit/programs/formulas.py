@@ -14,12 +14,12 @@ MOST_CHARACTERS = 100_000
 
 
 def label(symbol: Symbol) -> str:
-    """The name of a function or a variable, or a constant to ten digits."""
+    """The name of a function or a variable, or a constant: to ten digits, if it has over 14."""
     if isinstance(symbol, Function):
         return symbol.name
     if isinstance(symbol, str):  # a column called "a-b" must not look like a subtraction
         return symbol if symbol.isidentifier() or not symbol else f"`{symbol}`"
-    return f"{symbol:.10g}"
+    return short if float(short := f"{symbol:.14g}") == symbol else f"{symbol:.10g}"
 
 
 def written(symbols: Sequence[Symbol]) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array
+from labkit.programs.columns import cases_of
 from labkit.programs.functions import FUNCTIONS, Function, Gate
 
 Symbol = Function | str | float  # a function, the name of a variable, or a constant
@@ -45,7 +46,7 @@ class Primitives:
 
     def leaf_values(self, inputs: Any) -> Array:
         """`values[code, case]` for the codes below the functions, from `inputs[case, variable]`."""
-        cases = np.asarray(inputs, float)
+        cases = cases_of(inputs, self.variables)
         cases = cases[:, None] if cases.ndim == 1 and len(self.variables) == 1 else cases
         if cases.ndim != 2 or cases.shape[1] != len(self.variables):
             raise ValueError(

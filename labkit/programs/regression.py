@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array
+from labkit.programs.columns import as_floats, named_columns
 from labkit.programs.encoding import Trees
 from labkit.programs.functions import ARITHMETIC
 from labkit.programs.primitives import Functions
@@ -60,15 +61,12 @@ class Regression(Problem):
 
 
 def _columns(inputs: Any) -> dict[str, Any]:
-    names = inputs.keys() if hasattr(inputs, "columns") or isinstance(inputs, dict) else None
-    if names is None:
-        try:
-            inputs = np.asarray(inputs)
-        except ValueError:
-            raise ValueError("The rows of the inputs must all have the same length.") from None
-        names = inputs.dtype.names
-    if names is not None:
-        return {str(name): inputs[name] for name in names}
+    if (columns := named_columns(inputs)) is not None:
+        return columns
+    try:
+        inputs = np.asanyarray(inputs) if np.ma.isMaskedArray(inputs) else np.asarray(inputs)
+    except ValueError:
+        raise ValueError("The rows of the inputs must all have the same length.") from None
     if inputs.ndim not in (1, 2):
         raise ValueError(
             "inputs must be a column, a row for each case, or named columns. To read a file, use "
@@ -80,10 +78,7 @@ def _columns(inputs: Any) -> dict[str, Any]:
 
 
 def _numbers(name: str, column: Any, cases: int | None = None) -> Array:
-    try:
-        values = np.array(column, float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"Column {name!r} must hold only numbers: {error}.") from None
+    values = as_floats(name, column)
     if values.shape[1:] not in ((), (1,)) or values.size < 2:
         raise ValueError(f"{name!r} must be one column of two or more; got shape {values.shape}.")
     if cases not in (None, len(values)):

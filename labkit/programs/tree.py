@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from labkit.ga.arguments import Array
 from labkit.programs import _running, formulas
+from labkit.programs.columns import as_floats
+from labkit.programs.functions import Function
 from labkit.programs.primitives import Primitives, Symbol
 
 BATCH = 2**19  # nodes times cases that are worked out at once: a few megabytes
@@ -80,7 +82,7 @@ class Tree:
         given = dict(zip(names, values, strict=False)) | named
         if len(values) + len(named) != len(names) or given.keys() != set(names):
             raise TypeError(f"This tree takes one value, or array, for each of {', '.join(names)}.")
-        columns = np.broadcast_arrays(*(np.asarray(given[name], float) for name in names))
+        columns = np.broadcast_arrays(*(as_floats(name, given[name]) for name in names))
         made = outputs([self], np.stack(columns, axis=-1).reshape(-1, len(names)))
         return made.reshape(columns[0].shape)[()]
 
@@ -90,6 +92,8 @@ class Tree:
 
 def outputs(trees: Sequence[Tree] | Array, inputs: ArrayLike) -> Array:
     """`outputs[tree, case]` for `inputs[case, variable]`: floats, or 0 and 1 from gates.
+
+    The inputs may also be named columns, in any order.
 
     Where any step divides by 0, overflows or has no value, the output is NaN. Nothing warns.
     """
@@ -103,14 +107,26 @@ def measured(trees: Any, inputs: ArrayLike, measure: Callable[[Array], Array]) -
     leaf_values = primitives.leaf_values(inputs)
     places: dict[str, int] = {}
     place_of = [places.setdefault(tree.nodes, len(places)) for tree in trees]
-    batches = _batches(list(places), BATCH // max(leaf_values[0].nbytes // 8, 8))
-    parts = [measure(_running.run(codes, leaf_values, primitives)) for codes in batches]
+    each = batches(list(places), BATCH // max(leaf_values[0].nbytes // 8, 8))
+    parts = [measure(_running.run(codes, leaf_values, primitives)) for codes, _ in each]
     return np.concatenate(parts).take(place_of, axis=0)
 
 
-def _batches(trees: list[str], nodes: int) -> Iterator[Array]:
+def batches(trees: list[str], nodes: int) -> Iterator[tuple[Array, int]]:
+    """The codes of some trees end to end, about so many `nodes` at a time, and how many trees."""
     step = max(nodes * len(trees) // sum(map(len, trees)), 1)
-    return (_codes("".join(trees[at : at + step])) for at in range(0, len(trees), step))
+    for at in range(0, len(trees), step):
+        yield _codes("".join(some := trees[at : at + step])), len(some)
+
+
+def trees_of(formulas: Sequence[Sequence[Symbol]], like: Primitives) -> list[Tree]:
+    """Trees with the variables of `like`, and whatever constants and functions they need."""
+    used = dict.fromkeys([*like.functions, *(symbol for each in formulas for symbol in each)])
+    constants = tuple(symbol for symbol in used if isinstance(symbol, float))
+    functions = tuple(symbol for symbol in used if isinstance(symbol, Function))
+    primitives = Primitives(like.variables, constants, functions)
+    letters = {symbol: chr(code) for code, symbol in enumerate(primitives.symbols)}
+    return [Tree(primitives, "".join(map(letters.__getitem__, each))) for each in formulas]
 
 
 def _codes(nodes: str) -> Array:

@@ -76,10 +76,13 @@ def solve(
         seed=seed,
     )
     search = Memetic(settings, TwoOpt(towns))
-    run = search.run_one()
+    return ga.in_final_form(search.run_one, lambda run: _as_tour(run, towns, search.two_opt.tries))
+
+
+def _as_tour(run: ga.Result, towns: Towns, tries: int) -> TourResult:
     found: dict[str, Any] = {field.name: getattr(run, field.name) for field in fields(run)}
     found["best"] = _from_town_0(run.best)
-    return TourResult(**found, towns=towns, tries=search.two_opt.tries)
+    return TourResult(**found, towns=towns, tries=tries)
 
 
 class Memetic(ga.Evolution):

@@ -7,6 +7,8 @@ import pytest
 
 from labkit import ga, perceptron, programs
 from labkit.programs import Circuit, Regression, fit
+from labkit.programs.algebra import as_sum, written
+from labkit.programs.tree import trees_of
 
 XS = np.linspace(-1, 1, 21)  # with 0, so that many formulas have no value
 QUARTIC = Regression(XS, XS**4 + XS**3 + XS**2 + XS)
@@ -119,6 +121,77 @@ def test_bad_data_name_their_cause(data, cause):
 def test_fit_tunes_a_number_inside_the_formula():
     decay = fit(XS, 3 * np.exp(0.7 * XS), "* exp", runs=2, generations=10, seed=1)
     assert decay(10) == pytest.approx(3 * np.exp(7))
+
+
+@pytest.mark.parametrize(
+    ("inputs", "law", "text"),
+    [
+        (np.arange(0, 101, 5), lambda x: x * (100 - x), None),
+        (np.arange(2000, 2026), lambda x: (x - 2010) ** 2, "(x - 2010) * (x - 2010)"),
+        (1.7e9 + 60 * np.arange(30), lambda x: (x - 1_700_000_450) ** 2 / 4, None),
+        (
+            np.linspace(0, 3e-6, 30),
+            lambda x: 5 + 2 * np.exp(-x / 1e-6),
+            "2 * exp(-1000000 * x) + 5",
+        ),
+    ],
+)
+def test_fit_does_not_mind_units_or_offsets(inputs, law, text):
+    formula, beyond = fit(inputs, law(inputs), seed=1), 2 * inputs[-1] - inputs[0]
+    assert formula(beyond) == pytest.approx(law(beyond), rel=1e-6)
+    assert eval(str(formula), vars(np) | {"x": beyond}) == pytest.approx(law(beyond), rel=1e-6)
+    assert formula.size <= 11 and formula.r_squared == 1 and text in (None, str(formula))
+
+
+@pytest.mark.parametrize("cases", [2, 3, 8, 40, 3000])
+def test_fit_says_truly_how_well_it_fits(cases):
+    x, y = np.random.default_rng(cases).normal(0, 1, (2, cases))
+    formula = fit(x, y + 0.3 * x, runs=2, generations=8, seed=1)
+    misses = formula(x) - y - 0.3 * x
+    assert formula.error == pytest.approx(np.sqrt(np.mean(misses**2)))
+    assert formula.r_squared == pytest.approx(
+        1 - np.mean(misses**2) / np.var(y + 0.3 * x), abs=0.003
+    )
+    assert "a poor fit" in str(formula) and formula.size <= 6
+    assert cases < 3000 or formula(1) - formula(0) == pytest.approx(0.3, abs=0.06)
+
+
+def test_so_far_gives_a_formula_in_the_users_units():
+    def stop(status):
+        if status.generation == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit({"t": 1000 * XS}, 7 * XS**2 + 3, callback=stop, seed=1)
+    assert ga.so_far().partial and ga.so_far()(t=2000) == pytest.approx(31)
+
+
+def test_what_fit_cannot_honour_is_refused():
+    with pytest.raises(ValueError, match="takes no constraints"):
+        fit(XS, XS, constraints=lambda trees: [1] * len(trees))
+    with pytest.raises(ValueError, match="count dates in a unit"):
+        fit({"day": np.array(["2020-01-01", "NaT", "2020-01-03"], "datetime64[ns]")}, [1, 2, 3])
+    with pytest.raises(ValueError, match="Value 2 of column 'x'"):
+        fit(np.ma.masked_array([1, -1, 3], [0, 1, 0]), [1, 2, 3])
+
+
+def test_named_columns_are_taken_by_name():
+    tree = programs.Trees("/", "a b").parse("a / b")
+    table = np.array([(2.0, 6.0)], [("b", float), ("a", float)])
+    for given in (table, {"b": [2], "c": ["unused"], "a": [6]}, [[6, 2]]):
+        assert programs.outputs([tree], given).tolist() == [[3]]
+    with pytest.raises(ValueError, match="No column is called 'b'"):
+        programs.outputs([tree], {"a": [1], "B": [2]})
+
+
+def test_tidying_keeps_a_formulas_values():
+    trees = programs.Trees("+ - * / sqrt exp sin", "x y", [1, 2, -0.5], max_size=25)
+    rng = np.random.default_rng(1)
+    cases = rng.uniform(0.5, 2, (9, 2))
+    for tree in trees.decode(trees.random(300, rng)):
+        if (np.abs(before := tree(*cases.T)) < 1e4).all():
+            (tidy,) = trees_of([written(as_sum(tree.symbols))], trees.primitives)
+            assert tidy(*cases.T) == pytest.approx(before, rel=1e-5, abs=1e-6), tree
 
 
 def test_a_column_whose_name_looks_like_a_formula_is_quoted():
