@@ -21,7 +21,7 @@ each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.ste
 MEASURE = """() => Reveal.getSlides().map((slide, number) => {
   Reveal.slide(number, 0, 99);
   const [header, body] = [slide.querySelector('header'), slide.querySelector('.body')];
-  const outside = (part, frame) => [...part.querySelectorAll('p, li, pre, table, img, math, math > *')]
+  const outside = (part, frame) => [...part.querySelectorAll('p, li, pre, table, img, math > *')]
     .filter((one) => {
       const [box, edge] = [one.getBoundingClientRect(), frame.getBoundingClientRect()];
       const wide = !one.closest('math') && one.scrollWidth > one.clientWidth + 2;

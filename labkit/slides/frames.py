@@ -10,8 +10,10 @@ from io import StringIO
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+
 from labkit.explorers import Control, Explorer
-from labkit.explorers._kinds import Choice, Scale
+from labkit.explorers._kinds import Cells, Choice, Scale
 from labkit.grading.lab.labs import LabError
 from labkit.slides.guessing import at_the_end, guessed
 from labkit.slides.reading import Frame, Piece
@@ -92,13 +94,18 @@ def settings_in(tag: str, controls: dict[str, Control]) -> dict[str, Any]:
                 raise LabError(f"The tag {tag!r} does not suit its explorer. {trouble}")
             settings[name] = control.value
         else:
-            options = (
-                zip(control.texts, control.values, strict=True)
-                if isinstance(control, Choice)
-                else ()
-            )
-            settings[name] = _meant(text, dict(options), tag)
+            settings[name] = _meant(text, _options(control), tag)
     return settings
+
+
+def _options(control: Control) -> dict[str, Any]:
+    if isinstance(control, Cells):
+        return {
+            name: np.reshape(bits, control.value.shape) for name, bits in control.presets.items()
+        }
+    return (
+        dict(zip(control.texts, control.values, strict=True)) if isinstance(control, Choice) else {}
+    )
 
 
 def _meant(typed: str, options: dict[str, Any], tag: str) -> Any:
@@ -109,7 +116,7 @@ def _meant(typed: str, options: dict[str, Any], tag: str) -> Any:
 
 
 def drawn_at(explorer: Explorer, changes: list[dict[str, Any]]) -> list[Frame]:
-    """Draw a frame for each change from the start. Each names the settings that are not the same."""
+    """Draw a frame for each change from the start. Each names the settings that vary."""
     explorer.magnify(SHARPNESS)
     start, drawn = explorer.settings, dict[bytes, tuple[str, list[str]]]()
     before = explorer.described

@@ -9,7 +9,8 @@ TERM = re.compile(r"(?<![\w`*])\*\*(?!Predict)([^*`]+)\*\*")
 _LEANS_BACK = re.compile(r"(This|That|These|Those|Such|It|Its|They|We say|We call|So|The \w+ is)\b")
 _FOR_A_READER = re.compile(
     r"\b(explorers?|sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|`assert`|"
-    r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows|(function|code|bits|table) below|In the code)\b"
+    r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows|"
+    r"(function|code|bits|table) below|In the code)\b"
 )
 _ABOUT_A_PICTURE = re.compile(r"\b(dashed|(blue|black|grey) (line|dot)|panel|[Ee]ach dot|axis is)")
 _ABOUT_CODE = re.compile(r"`[^`]*(np\.|rng|[=@(])[^`]*`|NumPy|Python")
