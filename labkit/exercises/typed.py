@@ -28,24 +28,31 @@ def expect_typed(
     mistakes: Iterable[tuple[Any, str]] = (),
     *,
     within: float = 1e-9,
+    places: int | None = None,
     what: str = "",
 ) -> None:
     """Expect a number, or a row of numbers, to be `within` so much of the right one.
 
+    With `places`, each number may instead be rounded, or cut off, after so many decimal places.
     `mistakes` pairs the values that known mistakes lead to with hints that name them. Any other
     value gets `hint`, which must therefore not guess a cause. `what` goes before every hint.
     """
     numbers, right = typed_numbers(answer, np.shape(right), what), np.asarray(right)
 
     def near(value: Any, scale: int = 1) -> bool:
-        return bool(np.abs(numbers / scale - value).max() <= within)
+        typed, close = numbers / scale, np.abs(numbers / scale - value) <= within
+        if places is not None:
+            unit = 10.0**-places
+            cut = np.trunc(np.asarray(value) / unit) * unit
+            close |= (np.abs(typed - value) <= 0.51 * unit) | (np.abs(typed - cut) <= within)
+        return bool(close.all())
 
     if near(right):
         return
     known = [told for value, told in mistakes if near(value)]
     if right.max() < 1 and near(right, scale=100):
         known.append("Right, as a percentage. Write a chance as a share: 0.5, not 50.")
-    if right.ndim and np.abs(np.sort(numbers) - np.sort(right)).max() <= within:
+    if right.ndim and near(np.sort(right)[numbers.argsort().argsort()]):
         known.append("Those are the right numbers, in another order.")
     label, told = ("known-mistake", known[0]) if known else ("wrong-value", hint)
     raise Mistake(label, f"{what} {told}".strip(), got=show(as_data(answer)))

@@ -132,7 +132,8 @@ def _crossings(
 @exercise(
     mistake=lambda parent, mutant, rate, rng: np.where(
         rng.random(len(parent)) < rate, mutant, parent
-    )
+    ),
+    lists_too=True,
 )
 def cross(student: Student, answer: Any) -> str:
     """The whole distribution of children, on short chromosomes."""
@@ -142,7 +143,10 @@ def cross(student: Student, answer: Any) -> str:
         ([4.0, 7.0], [0.5, 9.5], 0.5),
         ([1.0, 2.0, 3.0, 4.0], [5.5, 6.5, 7.5, 8.5], 0.8),
     ]
-    samples = [student.sample(answer, *case, RNG, times=500) for case in cases]
+    samples = [
+        student.sample(answer, np.array(parent), np.array(mutant), rate, RNG, times=500)
+        for parent, mutant, rate in cases
+    ]
     mistakes = [
         Wrong(
             "no-sure-gene", _crossings(lambda _: [-1]), "No gene is sure to come from the mutant."
@@ -180,7 +184,7 @@ def _over_lengths(moves: Any) -> float:
     return _distance(moves) / float(np.linalg.norm(moves, axis=1).sum())
 
 
-@exercise(mistake=_over_lengths)
+@exercise(mistake=_over_lengths, lists_too=True)
 def straightness(student: Student, answer: Any) -> str:
     """Paths of many lengths, in one to four genes."""
     shapes = product([1, 2, 3, 6], [1, 2, 4])

@@ -42,7 +42,7 @@ def three_chances(answer: Any) -> str:
         ),
     ]
     hint = "Take 1 / error for each chromosome, and divide each result by the total of the three."
-    expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, mistakes, within=0.01)
+    expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, mistakes, places=2)
     return "An error of 1 takes two thirds of the wheel. Remember that in the next lesson."
 
 

@@ -99,7 +99,7 @@ def highest_genes(answer: Any) -> None:
         ),
     ]
     hint = "Take the other two coefficients off the target, divide by this one, and round down."
-    expect_typed(answer, highest, hint, mistakes, within=0.01)
+    expect_typed(answer, highest, hint, mistakes, places=2)
 
 
 def _in_time(costs: list[int | None], budget: int) -> int:

@@ -91,7 +91,7 @@ def fatal_epsilon(student: Student, answer: Any) -> None:
     )
 
 
-@exercise(mistake=lambda a, b: (a + b) // 2)
+@exercise(mistake=lambda a, b: (a + b) // 2, lists_too=True)
 def halfway(student: Student, answer: Any) -> str:
     """Build an input that lies midway between two patterns."""
     for n, distance in (2, 2), (4, 2), (5, 4), (6, 6), (12, 6), (35, 8), (3, 0):

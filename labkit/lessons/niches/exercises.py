@@ -13,7 +13,7 @@ def _violation(limits: Any) -> float:
     return float(np.maximum(limits, 0).sum())
 
 
-@exercise(mistake=lambda limits: max(np.sum(limits), 0))
+@exercise(mistake=lambda limits: max(np.sum(limits), 0), lists_too=True)
 def violation(student: Student, answer: Any) -> str:
     """Add up how far the constraints are broken."""
     mistakes = [

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from labkit import ga
-from labkit.exercises import Question, Quiz, exercise, require, right, wrong
-from labkit.grading.authoring import Student, Wrong, expect_values, same
+from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
+from labkit.grading.authoring import Student, Wrong, expect_values
 
 
 def _tables(student: Student, sizes: tuple[int, ...] = (2, 3, 5, 8)) -> list[np.ndarray]:
@@ -54,7 +54,7 @@ def _pick(costs: np.ndarray, allowed: np.ndarray, column: int = 1) -> int:
     return int(np.flatnonzero(allowed)[costs[allowed, column].argmin()])
 
 
-@exercise(mistake=lambda costs, limit: int(costs[costs[:, 0] <= limit, 1].argmin()))
+@exercise(mistake=lambda costs, limit: int(costs[costs[:, 0] <= limit, 1].argmin()), lists_too=True)
 def best_within(student: Student, answer: Any) -> str:
     """Find the row with the lowest second cost, among those whose first is within a limit."""
     cases = []
@@ -62,6 +62,9 @@ def best_within(student: Student, answer: Any) -> str:
         costs = student.rng.permutation(60)[: 2 * size].reshape(size, 2)
         limit = np.sort(costs[:, 0])[student.rng.integers(1, size)] + student.rng.integers(2)
         cases.append((costs, int(limit)))
+        # A row beyond the limit may have the same second cost as the best one within it.
+        twin = [limit + 1, costs[_pick(costs, costs[:, 0] <= limit), 1]]
+        cases.append((np.vstack([twin, costs] if size % 2 else [costs, twin]), int(limit)))
     mistakes = [
         Wrong(
             "position-among-allowed",
@@ -95,17 +98,14 @@ def best_within(student: Student, answer: Any) -> str:
 def room(answer: Any) -> str:
     """Work out three crowding distances on paper."""
     front = [[0, 100], [1, 60], [4, 50], [8, 30], [10, 0]]
-    require(np.shape(answer) == (3,), "Give three numbers: for Q, R and S.", got=answer)
     distances = ga.crowding_distance(front, "min")[1:-1]
     mistakes = [
         ([54, 37, 56], "Divide each gap by the width of the front in that cost: 10, or 100."),
         (distances / 2, "Add the two shares. Do not take their mean."),
         ([0.4, 0.7, 0.6], "That is the first cost alone. Add the share of the second."),
     ]
-    for values, hint in mistakes:
-        require(not same(list(answer), values, 0.005), hint, got=answer)
     hint = "The gap runs from one neighbour to the other. The point's own costs play no part."
-    require(same(list(answer), distances, 0.005), hint, got=answer)
+    expect_typed(answer, distances, hint, mistakes, places=2)
     return "If one point must go, it is Q, the most crowded."
 
 
@@ -117,7 +117,7 @@ def _contribution(costs: np.ndarray, place: int, reference: Any) -> float:
     return ga.hypervolume(costs, reference, "min") - _without(costs, place, reference)
 
 
-@exercise(mistake=_without)
+@exercise(mistake=_without, lists_too=True)
 def contribution(student: Student, answer: Any) -> str:
     """Find the hypervolume that a set loses without one of its points."""
     cases = [

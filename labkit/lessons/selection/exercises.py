@@ -94,7 +94,7 @@ def tournament_chances(answer: Any) -> str:
         ([0.25] * 4, "That is the chance to be drawn first. The better of the two wins."),
     ]
     hint = "Make a 4 by 4 table of the first and second draw, and write the winner in each cell."
-    expect_typed(answer, chances, hint, mistakes, within=0.0051)  # two decimal places will do
+    expect_typed(answer, chances, hint, mistakes, places=2)
     return "The chances rise in equal steps: a tournament of two is a form of rank selection."
 
 

@@ -82,7 +82,7 @@ def expected_members(answer: Any) -> str:
         (selected / 4, "That is the share that crossover breaks. We want those that it spares."),
     ]
     hint = "Multiply: members, their mean over 292.5, the safe share of cuts."
-    expect_typed(answer, members, hint, mistakes, within=0.01)
+    expect_typed(answer, members, hint, mistakes, places=2)
     return "From two members to 0.6: short is not enough, a schema must also be fit."
 
 

@@ -52,13 +52,8 @@ def possible_children(student: Student, answer: Any) -> str:
             lambda a, b: 2 ** differ(a, b) - 2,
             "Copies of the parents count too.",
         ),
-        Wrong(
-            "bits-only",
-            lambda a, b: 2 ** np.abs(a - b).sum(),
-            "Genes need not be bits. Count those that differ, not by how much.",
-        ),
     ]
-    rows = [*student.inputs.bits((1, 2, 5, 8)), *student.inputs.rows(0, 3, (3, 6))]
+    rows = student.inputs.bits((1, 2, 3, 5, 8))
     cases = [(np.array(row), student.rng.permutation(row)) for row in rows]
     cases += [(np.array(row), student.rng.integers(0, 2, len(row))) for row in rows]
     hint = "Each gene in which the parents differ gives two possibilities."
@@ -79,14 +74,13 @@ def team_survives(answer: Any) -> str:
         (17 / 38, "All from the father counts as well as all from the mother."),
     ]
     hint = "Twenty genes have 19 gaps. How many of them lie inside the team?"
-    # Two decimal places will do, but 18 / 20 must not pass.
-    expect_typed(one_point, 17 / 19, hint, mistakes, within=0.0051, what="One-point:")
+    expect_typed(one_point, 17 / 19, hint, mistakes, places=2, what="One-point:")
     mistakes = [
         (1 / 8, "All from the father counts as well as all from the mother."),
         (3 / 4, "That is the chance that they are separated. We want the opposite."),
     ]
     hint = "Three coins are tossed. How often do they all agree?"
-    expect_typed(uniform, 1 / 4, hint, mistakes, within=0.0051, what="One-point is right. Uniform:")
+    expect_typed(uniform, 1 / 4, hint, mistakes, places=2, what="One-point is right. Uniform:")
     return "For a team of ten, uniform crossover's chance would be 1 in 512."
 
 
