@@ -13,6 +13,7 @@ from labkit.grading.checks.values import as_numbers, same
 #: Failures that would share a feature more often than this by luck say nothing.
 _BY_LUCK = 1e-3
 _RARE_ENOUGH = 0.7
+_LENGTH = "the length of"
 
 _OF_NUMBERS: dict[str, Callable[[np.ndarray], Any]] = {
     "{} holds only whole numbers (`int`)": lambda a: a.dtype.kind in "iu",
@@ -28,11 +29,12 @@ _OF_NUMBERS: dict[str, Callable[[np.ndarray], Any]] = {
     "the largest number in {} is tied": lambda a: (a == a.max()).sum() > 1,
     "the smallest number in {} is tied": lambda a: (a == a.min()).sum() > 1,
     "all the numbers in {} are equal": lambda a: a.min() == a.max(),
-    "the numbers in {} are not all equal": lambda a: a.min() != a.max(),
     "a column of {} holds only equal numbers": lambda a: (
         a.ndim == 2 and len(a) > 1 and (a == a[0]).all(axis=0).any()
     ),
-    "{} is not in rising order": lambda a: (np.diff(a.ravel().astype(float)) < 0).any(),
+    "{} is not in rising order": lambda a: (
+        (np.diff(a.ravel().astype(float)) < 0).any() and not np.isin(a, (0, 1)).all()
+    ),
     "{} has an odd length": lambda a: len(a) % 2,
     "{} has an even length": lambda a: len(a) % 2 == 0,
     "{} is not square": lambda a: a.ndim > 1 and a.shape[-1] != a.shape[-2],
@@ -76,7 +78,7 @@ def _features(trials: Sequence[Trial], failed: np.ndarray) -> Iterator[tuple[str
             for words, has in _OF_ONE_NUMBER.items():
                 yield words.format(name), [has(value) for value in given]
         elif all(array is not None and array.ndim and array.size for array in arrays):
-            sizes[f"the length of {name}"] = [len(value) for value in given]
+            sizes[f"{_LENGTH} {name}"] = [len(value) for value in given]
             for words, has in _OF_NUMBERS.items():
                 yield words.format(name), [has(array) for array in arrays if array is not None]
             kept = [same(trial.expected, trial.call.arguments[at]) for trial in trials]
@@ -91,12 +93,14 @@ def _features(trials: Sequence[Trial], failed: np.ndarray) -> Iterator[tuple[str
     for name, values in sizes.items():
         yield from _thresholds(name, np.array(values), failed)
     for (name, values), (other, others) in itertools.combinations(sizes.items(), 2):
-        yield f"{name} differs from {other}", np.not_equal(values, others).tolist()
+        if name.startswith(_LENGTH) or other.startswith(_LENGTH):
+            yield f"{name} differs from {other}", np.not_equal(values, others).tolist()
 
 
 def _thresholds(name: str, values: np.ndarray, failed: np.ndarray) -> Iterator[tuple[str, Any]]:
     bad, good = values[failed], values[~failed]
     if bad.size and good.size:
         yield f"{name} is {bad[0]:g}", values == bad[0]
-        yield f"{name} is {bad.min():g} or more", values >= bad.min()
+        if bad.min() > 3:  # nearly any answer is right on the very smallest inputs
+            yield f"{name} is {bad.min():g} or more", values >= bad.min()
         yield f"{name} is {bad.max():g} or less", values <= bad.max()

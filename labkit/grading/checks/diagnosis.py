@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -10,12 +11,15 @@ import numpy as np
 from labkit.grading.checks import stories
 from labkit.grading.checks.calls import Trial, Wrong
 from labkit.grading.checks.values import as_numbers, same, show
-from labkit.grading.running.messages import outline
+from labkit.grading.running.messages import as_data, outline
 from labkit.grading.running.watchdog import TimeLimit, time_limit
 
 NO_RETURN = "Your function gives back None. Is a `return` missing? Printing is not returning."
 #: One or two wrong numbers fit many stories, so a general cause needs this many.
 _ENOUGH = 3
+#: The general mistakes that may come on top of so many known ones. Others fit too easily.
+_ON_TOP = {"off-by-one", "wrong-sign", "truncated", "rounded", "reversed", "last-missing", "nested"}
+_MOST_PAIRED = 16
 
 
 class Cause(NamedTuple):
@@ -44,6 +48,10 @@ def diagnose(
     with contextlib.suppress(TimeLimit), time_limit(2):
         if len(failed) >= _ENOUGH and (cause := _general_cause(trials, failed, right)):
             return cause
+        if len(failed) >= _ENOUGH and (cause := _known_and_general(trials, wrong)):
+            return cause
+    if len(failed) >= _ENOUGH and (cause := _too_few_or_many(failed)):
+        return cause
     if all(outline(trial.got) != outline(trial.expected) for trial in failed):
         return Cause(*wrong_kind(failed[0].got, failed[0].expected))
     return _repeats(trials, failed) or _wrong_places(failed) or _leaning(trials, failed)
@@ -69,6 +77,28 @@ def _general_cause(
     return None
 
 
+def _known_and_general(trials: Sequence[Trial], wrong: Sequence[Wrong]) -> Cause | None:
+    """Find two mistakes at once: a known one, and on top of it a general one."""
+    for label, behaviour, hint in wrong[:_MOST_PAIRED]:
+        try:
+            with np.errstate(all="ignore"):
+                mistaken = [
+                    t._replace(expected=as_data(behaviour(*t.call.arguments))) for t in trials
+                ]
+        except Exception:  # this mistake could not have returned at all
+            continue
+        mistaken = [t._replace(passed=same(t.got, t.expected, t.tolerance)) for t in mistaken]
+        failed = [trial for trial in mistaken if not trial.passed]
+        # Results that are few and plain, such as yes and no, fit two stories by luck.
+        if len({show(trial.got) for trial in failed}) < 2 * _ENOUGH:
+            continue
+        for other, story, words in (*stories.rearranged(), *stories.recalculated(failed)):
+            if other in _ON_TOP and _explains(story, mistaken):
+                told = f"There are two mistakes. (1) {hint} (2) Besides that, your result {words}."
+                return Cause(f"{label}+{other}", told, complete=True)
+    return None
+
+
 def _explains(story: Callable[..., Any], trials: Sequence[Trial]) -> bool:
     """A story may break down on a few odd inputs, but it must get none wrong."""
     told = 0
@@ -84,6 +114,18 @@ def _explains(story: Callable[..., Any], trials: Sequence[Trial]) -> bool:
                 return False
             told += 1
     return 2 * told > len(trials)
+
+
+def _too_few_or_many(failed: Sequence[Trial]) -> Cause | None:
+    """Say so if wrong lists only ever lack items, or only ever have more."""
+    if not all(isinstance(t.got, list) and isinstance(t.expected, list) for t in failed):
+        return None
+    pairs = [(Counter(map(show, t.got)), Counter(map(show, t.expected))) for t in failed]
+    if all(got < expected for got, expected in pairs):
+        return Cause("wrong-shape", "Your result holds nothing wrong, but some items are missing.")
+    if all(got > expected for got, expected in pairs):
+        return Cause("wrong-shape", "Your result holds all that it should, but also more items.")
+    return None
 
 
 def _repeats(trials: Sequence[Trial], failed: Sequence[Trial]) -> Cause | None:

@@ -52,17 +52,28 @@ _OPERATORS: list[dict[type, str]] = [
     {ast.BitAnd: "&", ast.BitOr: "|"},
     {ast.Add: "+", ast.Sub: "-"},
     {ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
+    {ast.FloorDiv: "//", ast.Mod: "%"},
 ]
 _SIGNS = {kind: sign for group in _OPERATORS for kind, sign in group.items()}
 _FUNCTIONS = [
     ("min", "max"),
     ("argmin", "argmax"),
     ("minimum", "maximum"),
+    ("max", "maximum"),
+    ("min", "minimum"),
+    ("max", "argmax"),
+    ("min", "argmin"),
+    ("sum", "max"),
+    ("mean", "median"),
+    ("sum", "len"),
+    ("zeros", "ones"),
+    ("isnan", "isinf"),
+    ("normal", "uniform"),
     ("any", "all"),
     ("append", "extend"),
     ("pop", "remove"),
     ("array", "asarray"),
-    ("floor", "ceil"),
+    ("floor", "ceil", "round"),
     ("int", "round"),
     ("sum", "mean"),
     ("sort", "argsort"),
@@ -74,8 +85,8 @@ _OPTIONS = {
     "reverse=True": ("sorted", "sort"),
     "kind='stable'": ("argsort",),
     "dtype=float": ("array", "asarray", "zeros", "zeros_like", "full"),
-    "axis=0": ("min", "max", "sum", "mean", "ptp"),
-    "axis=1": ("min", "max", "sum", "mean", "any", "all"),
+    "axis=0": ("min", "max", "sum", "mean", "ptp", "delete", "roll", "diff"),
+    "axis=1": ("min", "max", "sum", "mean", "any", "all", "roll"),
 }
 
 
@@ -105,6 +116,8 @@ def _not_a_list(place: Place) -> Tries:
     is_lazy = isinstance(node, ast.GeneratorExp) or called(node) in ("zip", "map", "filter")
     if is_lazy and isinstance(place.parent, ast.Assign):
         yield f"{quoted(node)} can be read only once. Is that enough?", f"list({unparse(node)})"
+    if called(node) in ("range", "reversed") and isinstance(place.parent, ast.Compare):
+        yield f"{quoted(node)} is no list, so no list equals it.", f"list({unparse(node)})"
     if isinstance(node, ast.SetComp):
         yield "A set keeps equal items only once. Is that right?", f"[{unparse(node)[1:-1]}]"
 
@@ -141,12 +154,48 @@ def _regrouped(node: ast.expr) -> Iterator[ast.expr]:
     match node:
         case ast.BinOp(ast.BinOp(a, first, b), second, c):
             yield ast.BinOp(a, first, ast.BinOp(b, second, c))
+        case ast.UnaryOp(sign, ast.BinOp(a, ast.Pow() as power, b)):
+            yield ast.BinOp(ast.UnaryOp(sign, a), power, b)
+        case ast.IfExp(test, a, ast.Tuple([b, c])):
+            yield ast.Tuple([ast.IfExp(test, a, b), c], ast.Load())
+
+
+def _power(place: Place) -> Tries:
+    match node := place.node:
+        case ast.BinOp(left, ast.BitXor() | ast.Mult(), right):
+            question = f"Do you mean a power in {quoted(node)}? That is `**`."
+            yield question, f"({unparse(left)}) ** min({unparse(right)}, 500)"
+
+
+def _not_absolute(place: Place) -> Tries:
+    node = place.node
+    if isinstance(getattr(node, "op", None), ast.Sub) or called(node) in ("diff", "subtract"):
+        yield f"What if {quoted(node)} is negative?", f"abs({unparse(node)})"
+
+
+def _first_equal(place: Place) -> Tries:
+    """A loop over items that looks each one's position up again, by its value."""
+    match place.node:
+        case ast.ListComp(item, [ast.comprehension(ast.Name(name), rows) as loop]):
+            lookup = f"{unparse(rows)}.index({name})"
+            if lookup in unparse(place.node):
+                counted = ast.parse(
+                    f"[0 for _at, {name} in enumerate({unparse(rows)})]", mode="eval"
+                )
+                (over,) = counted.body.generators  # type: ignore[attr-defined]
+                code = unparse(ast.ListComp(item, [changed(over, ifs=loop.ifs)]))
+                yield (
+                    f"What does `{lookup}` give if two items are equal?",
+                    code.replace(lookup, "_at"),
+                )
 
 
 def _off_by_one(place: Place) -> Tries:
     node, parent = place.node, place.parent
     is_limit = called(parent) in _RANGES and not place.is_called
     if is_limit or place.is_index or isinstance(parent, ast.Slice) or _is_number(node):
+        if _is_number(node) and isinstance(parent, ast.Tuple) and unparse(node) in "01":
+            yield f"Is {quoted(node)} the right one?", f"1 - {unparse(node)}"
         yield f"Is {quoted(node)} one too small?", f"({unparse(node)}) + 1"
         yield f"Is {quoted(node)} one too large?", f"({unparse(node)}) - 1"
     if place.is_index and isinstance(parent, ast.Subscript):
@@ -176,7 +225,8 @@ def _opposite(place: Place) -> Tries:
 
 def _start_value(place: Place) -> Tries:
     is_fixed = not names(place.node, ast.Load) and not isinstance(place.node, (ast.List, ast.Tuple))
-    if is_fixed and isinstance(place.parent, (ast.Assign, ast.Tuple)):
+    is_position = any(isinstance(item, ast.Slice) for item in getattr(place.parent, "elts", ()))
+    if is_fixed and isinstance(place.parent, (ast.Assign, ast.Tuple)) and not is_position:
         for value in "float('inf')", "-float('inf')", "0":
             yield f"Is {quoted(place.node)} a good start for every input?", value
 
@@ -226,7 +276,7 @@ def _not_the_parameter(place: Place) -> Tries:
     if is_outside or _is_number(node):
         for name in place.parameters:
             question = f"Should {quoted(node)} come from one of the function's parameters?"
-            yield from ((question, code) for code in (name, f"len({name})"))
+            yield from ((question, code) for code in (name, f"len({name})", f"len({name}[0])"))
 
 
 def _variable(place: Place) -> Tries:
@@ -255,6 +305,7 @@ NARROW: list[Rule] = [
     _not_a_list,
     _operator,
     _brackets,
+    _first_equal,
     _start_value,
 ]
 #: Rules whose changes look like something that a person would write.
@@ -264,6 +315,8 @@ WIDE: list[Rule] = [
     _off_by_one,
     _opposite,
     _order_of_items,
+    _not_absolute,
+    _power,
     _variable,
     _too_little,
     _not_the_parameter,

@@ -24,6 +24,10 @@ def _other_kinds(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             question = f"Should this replace `{unparse(target)}`, or add to it?"
             yield question, ast.AugAssign(target, ast.Add(), value)
+        case ast.AugAssign(target, ast.Mult() | ast.Div() as op, value):
+            question = f"Should this multiply `{unparse(target)}`, divide it, or add to it?"
+            for sign in ast.Div() if isinstance(op, ast.Mult) else ast.Mult(), ast.Add():
+                yield question, changed(statement, op=sign)
         case ast.AugAssign(target, op, value):
             name, other = unparse(target), ast.Sub() if isinstance(op, ast.Add) else ast.Add()
             yield f"Should this add to `{name}`, or take from it?", changed(statement, op=other)
@@ -38,6 +42,8 @@ def _other_kinds(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
             yield from _results_kept(call)
         case ast.If(test, body, []):
             yield "Is once always enough here?", ast.While(test, body, [])
+        case ast.While(test, body, []):
+            yield "Should this be repeated?", ast.If(test, body, [])
         case ast.Break():
             yield "Should this end the whole loop?", ast.Continue()
         case ast.Continue():

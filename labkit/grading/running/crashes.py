@@ -41,11 +41,22 @@ _CAUSES = {
     "KernelExit": ("kernel-exit", "", "Take out whatever ends or crashes Python."),
     "ZeroDivisionError": ("division-by-zero", "", "Which divisor on that line can be 0?"),
     "RecursionError": ("crash", "", "A function keeps calling itself and never stops."),
-    "IndexError": ("crash", "", "Positions run from 0 to the length minus 1."),
+    "IndexError": ("crash", "", "A position is past the end: they run up to the length minus 1."),
+    "KeyError": ("crash", "", "The dictionary has no such key yet."),
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }
 #: Words in an error's text -> a hint on the beginner's mistake that they usually point to.
 _ADVICE = {
+    r"NoneType": (
+        "A value on that line is None. Test for that first, if the task allows None. Otherwise, "
+        "`sort`, `reverse`, `append` and `shuffle` give None, and so does a missing `return`."
+    ),
+    r"indices must be integers or slices, not tuple": (
+        "`x[i, j]` works only on arrays. For lists write `x[i][j]`, or make an array of them."
+    ),
+    r"cannot be interpreted as an integer": (
+        "That line needs an `int`. `/` always gives a float, and `//` keeps whole numbers whole."
+    ),
     r"only integers|indices must be integers": (
         "What stands in the square brackets must be a position, which is a whole number. Print it: "
         "is it a value, a list, or the result of a division?"
@@ -70,8 +81,40 @@ _ADVICE = {
         "The list on that line is empty here. Should the loop have ended before this?"
     ),
     r"'(int|numpy.int\d+)' (object )?(has no len|is not subscriptable|is not iterable)": (
-        "That line needs a list, and gets one number. Was a position passed in place of its item?"
+        "That line needs a list, and gets one number."
     ),
+    r"cannot access local variable": (
+        "That variable has no value yet. It may be set only in a branch or a loop that did not "
+        "run. A name that you assign to also hides the function or variable of that name outside."
+    ),
+    r"Generator' object has no attribute": (
+        "That belongs to `random` or `np.random`. This `rng` has `integers`, `random`, `choice`, "
+        "`permutation`, `uniform` and `normal`."
+    ),
+    r"object is not callable": (
+        "What stands before the round brackets is no function. Does a variable have a function's "
+        "name, or should the brackets be square?"
+    ),
+    r"values to unpack|cannot unpack": (
+        "The number of names left of `=` or `in` differs from the number of values on the right."
+    ),
+    r"unhashable type": "A list or an array cannot be in a set, or be a key. A `tuple(x)` can.",
+    r"does not support item assignment": "That cannot be changed. `list(x)` makes a copy that can.",
+    r"can only concatenate|multiply sequence|operand type.*'(list|tuple)'": (
+        "That line does arithmetic with a whole list or tuple. Take one item of it, make it an "
+        "array, or put a single item in square brackets before you join it to a list."
+    ),
+    r"not supported between instances of .*'(list|tuple)'": (
+        "That line compares a whole list with something else. Did you mean one item, or its score?"
+    ),
+    r"inhomogeneous shape|array element with a sequence": (
+        "Rows of different lengths, or a row and a number, cannot make one array. Print them."
+    ),
+    r"not in list": "`.index` and `.remove` look for a value, not a position, and it is not there.",
+    r"positional arguments? but \d+ w": "A call has too many arguments: compare it with the `def`.",
+    r"negative integer powers": "NumPy raises only floats to a negative power: write `2.0`, not `2`.",
+    r"Cannot cast ufunc": "An array of whole numbers cannot hold fractions. Make it of `float`.",
+    r"must be 1-dimensional": "`rng.choice` picks from a flat row. Draw a position, then use it.",
     r"truth value of an array": "`if` needs one True or False. Use `.any()` or `.all()`.",
 }
 
@@ -81,7 +124,7 @@ def advice(kind: str, text: str = "") -> str:
     for words, hint in _ADVICE.items():
         if re.search(words, text):
             return hint
-    general = "Run this input in a cell of your own to see the whole error."
+    general = "The error's own words, above, say what that line cannot do."
     return _CAUSES[kind][2] if kind in _CAUSES else general
 
 
@@ -98,6 +141,8 @@ class Crash:
     function: str = ""
     place: str = ""
     inside: str = ""
+    #: What the variables on that line held.
+    values: str = ""
 
     @classmethod
     def from_reply(cls, error: dict[str, Any]) -> "Crash":
@@ -113,10 +158,12 @@ class Crash:
             inside = f"The error arises inside `{error['called']}`, which this line calls."
             inside += f" There, {given}." * bool(given)
             frame = error["caller"]
-        file = str(frame["file"])
+        file, values = str(frame["file"]), clip(error.get("values", ""), 300)
         cell = f"{file.strip('<>')}, " if file.startswith("<cell ") else ""
         place = f"{cell}line {frame['line']}: {frame['code']}"
-        return cls(kind, text, clip(frame["function"], 60), clip(place, 200), clip(inside, 400))
+        return cls(
+            kind, text, clip(frame["function"], 60), clip(place, 200), clip(inside, 400), values
+        )
 
     @property
     def summary(self) -> str:
@@ -147,6 +194,8 @@ class Crash:
             return Mistake("wrong-parameters", hint, call, got=self)
         label = _CAUSES.get(self.kind, ("crash",))[0]
         hint = advice(self.kind, self.text)
+        if self.values and label not in FATAL:
+            hint = f"On that line, {self.values}. {hint}"
         if self.inside and label not in FATAL:
             hint = f"{self.inside} Is that what it expects? Compare with its `def` line."
         return Mistake(label, hint, call, got=self)

@@ -81,6 +81,8 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> dict[str, Any]:
     elif own and (at := _last_in_cell(own)) < len(own) - 1:
         told["caller"], told["given"] = _place(*own[at]), _arguments(own[at + 1][0])
         told["called"] = own[at + 1][0].f_code.co_name
+    elif own:
+        told["values"] = _values_on_line(*own[-1])
     frames = [_place(frame, line) for frame, line in own[:1] + own[1:][-1:]]
     try:
         text = clip(error.msg if isinstance(error, SyntaxError) else error, 300)
@@ -111,6 +113,23 @@ def _arguments(frame: FrameType) -> dict[str, str]:
     data = (int, float, list, tuple, np.ndarray, np.generic, type(None))
     values = {name: frame.f_locals.get(name, ...) for name in names}
     return {name: outline(as_data(v)) for name, v in values.items() if isinstance(v, data)}
+
+
+def _values_on_line(frame: FrameType, line: int) -> str:
+    """Say what the variables of a function's line hold: small values, and the length of others."""
+    code = linecache.getline(frame.f_code.co_filename, line or 0).partition("#")[0]
+    local = frame.f_locals if frame.f_locals is not frame.f_globals else {}
+    facts = []
+    for name in dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", code)):
+        value = local.get(name, ...)
+        if isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim):
+            size = (
+                " × ".join(map(str, value.shape)) if isinstance(value, np.ndarray) else len(value)
+            )
+            facts.append(f"`{name}` has {size} item{'s' * (str(size) != '1')}")
+        elif value is None or isinstance(value, (int, float, np.generic)):
+            facts.append(f"`{name}` is {clip(as_data(value), 20)}")
+    return ", ".join(facts[:6])
 
 
 def _loops_around(frame: FrameType, lines: set[int]) -> list[ast.While | ast.For] | None:

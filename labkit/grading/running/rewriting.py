@@ -20,8 +20,8 @@ from labkit.grading.running.surroundings import read_by, with_helpers
 GUARD = "_labkit_modest"
 _DATA = (numbers.Number, str, list, tuple, dict, set, np.ndarray, np.random.Generator)
 _COMPUTING = re.compile(
-    r"(bisect|collections|copy|fractions|functools|heapq|itertools|labkit\.ga|math|numpy|operator"
-    r"|random|statistics)(\..*)?"
+    r"(bisect|collections|copy|fractions|functools|heapq|itertools|math|numpy|operator|random|scipy"
+    r"|statistics|labkit\.(diophantine|experiments|ga|hamming|landscapes|perceptron|programs|tsp))(\..*)?"
 )
 _REACHING_OUT = {"open", "display", "exec", "eval", "globals", "getattr", "setattr", "__import__"}
 
