@@ -1,5 +1,6 @@
 """The exercises of lessons 0 to 11, on model-written answers in specimens.toml."""
 
+import contextlib
 import functools
 import math
 import tomllib
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 from labkit import diophantine, exercises, experiments, ga, landscapes
+from labkit.grading.authoring import Mistake
 
 SPECIMENS = tomllib.loads(Path(__file__).with_name("specimens.toml").read_text(encoding="utf-8"))
 GIVEN = SPECIMENS.pop("given")
@@ -60,6 +62,56 @@ def test_every_exercise_has_specimens(topic):
     found = vars(getattr(exercises, topic)).items()
     names = {name for name, value in found if isinstance(value, exercises.Exercise)}
     assert names == set(SPECIMENS[topic])
+
+
+@pytest.mark.parametrize("topic", [*SPECIMENS, "orders", "niches", "objectives", "adaptation"])
+def test_every_known_mistake_is_one_that_the_cases_can_show(topic, monkeypatch):
+    def listen(student, answer, cases, right, hint, wrong=(), *more, examples=(), **options):
+        cases = [*examples, *cases]
+        for label, behaviour, _ in wrong:
+            results = []
+            for case in cases:
+                with contextlib.suppress(ArithmeticError, IndexError), np.errstate(all="ignore"):
+                    results.append(exercises.same(behaviour(*case), right(*case)))
+            if all(results):
+                unseen.append(label)
+        raise Mistake("listened", "")
+
+    module, unseen = getattr(exercises, topic), []
+    monkeypatch.setattr(module, "expect_values", listen)
+    for each in vars(module).values():
+        if isinstance(each, exercises.Exercise) and "expect_values" in each.test.__code__.co_names:
+            assert each.check(lambda *given: 0).mistake == "listened", each.test.__name__
+    assert set(unseen) <= {"two-costs-only"}  # the catalogue's, for points with three costs
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "passes"),
+    [
+        ("variation.possible_children", "lambda a, b: 2 ** abs(a - b).sum()", True),
+        ("diophantine.three_chances", "[0.67, 0.23, 0.12]", False),
+        ("diophantine.three_chances", "[0.66, 0.22, 0.11]", True),
+        (
+            "objectives.best_within",
+            "lambda costs, most: list(costs[:, 1]).index(min(b for a, b in costs if a <= most))",
+            False,
+        ),
+        (
+            "adaptation.cross",
+            "def cross(parent, mutant, rate, rng):\n"
+            " mask = rng.random(len(parent)) < rate; mask[rng.integers(len(parent))] = True\n"
+            " child = parent.copy(); child[mask] = mutant[mask]; return child\ncross",
+            True,
+        ),
+        (
+            "orders.is_tour",
+            "lambda genes, n: (genes.size == n) and (np.sort(genes) == range(n)).all()",
+            True,
+        ),
+    ],
+)
+def test_an_answer_is_judged_by_what_the_text_says(name, source, passes):
+    assert judged(name, source)[0].passed == passes
 
 
 def test_the_call_shown_can_be_pasted():

@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.locating.edits import Edit, edits
 from labkit.grading.running.crashes import REMEMBERS
 from labkit.grading.running.rewriting import GUARD
-from labkit.grading.verdicts import Mistake, clip
+from labkit.grading.verdicts import VAGUE, Mistake, clip
 
 #: The student is waiting, so the search ends after this long, with or without a line.
 SECONDS = 3.0
@@ -19,6 +21,7 @@ SECONDS = 3.0
 _LEAST_SECONDS, _BATCH_SECONDS = 0.004, 0.5
 #: A second change is looked for after so many first ones: those that came nearest to right.
 _SECOND_TRIES = 5
+_UNEXPLAINED = {*VAGUE, "crash", "constant", "endless-loop", "repeated-item", "wrong-order"}
 #: The `def` of each function, by its name.
 Sources = dict[str, str]
 
@@ -64,6 +67,8 @@ def line_at_fault(
         if one.passes:
             return _told(one.edits, sources)
         nearer += [one] * (one.nearness > 0)
+    if mistake.label not in _UNEXPLAINED:  # two changes can undo a known cause in an odd way
+        return ""
     for one in sorted(nearer, key=lambda one: -one.nearness)[:_SECOND_TRIES]:
         for two in tried(one.sources, one.edits):
             if two.passes:
@@ -123,6 +128,7 @@ def _changed(backend: Backend, sources: Sources, seconds: float) -> Backend:
 def _nearness(mistake: Mistake, backend: Backend) -> float:
     """Repeat only the calls that showed the mistake. Nearly every change fails here."""
     try:
-        return mistake.retest(backend)
+        with np.errstate(all="ignore"):
+            return mistake.retest(backend)
     except Exception:  # a changed answer may return anything, and a check may break on it
         return 0

@@ -112,7 +112,7 @@ _ADVICE = {
     ),
     r"not in list": "`.index` and `.remove` look for a value, not a position, and it is not there.",
     r"positional arguments? but \d+ w": "A call has too many arguments: compare it with the `def`.",
-    r"negative integer powers": "NumPy raises only floats to a negative power: write `2.0`, not `2`.",
+    r"negative integer powers": "NumPy raises only floats to a negative power: write `2.0`.",
     r"Cannot cast ufunc": "An array of whole numbers cannot hold fractions. Make it of `float`.",
     r"must be 1-dimensional": "`rng.choice` picks from a flat row. Draw a position, then use it.",
     r"truth value of an array": "`if` needs one True or False. Use `.any()` or `.all()`.",
@@ -194,7 +194,7 @@ class Crash:
             return Mistake("wrong-parameters", hint, call, got=self)
         label = _CAUSES.get(self.kind, ("crash",))[0]
         hint = advice(self.kind, self.text)
-        if self.values and label not in FATAL:
+        if self.values and label not in FATAL and "argument" not in self.text:
             hint = f"On that line, {self.values}. {hint}"
         if self.inside and label not in FATAL:
             hint = f"{self.inside} Is that what it expects? Compare with its `def` line."

@@ -1,6 +1,7 @@
 """Exercises and the quiz for the lesson on steps that adapt."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import product
 from typing import Any
@@ -16,6 +17,7 @@ from labkit.grading.authoring import (
     expect_chances,
     expect_given_rng,
     expect_values,
+    refuse,
 )
 
 
@@ -42,6 +44,9 @@ def keep(student: Student, answer: Any) -> str:
     samples = [student.sample(answer, *case, RNG, times=600) for case in cases]
     cold = [(5, 4, 0), (5, 5, 0), (5, 6, 0)]
     samples += [student.sample(answer, *case, RNG, times=20) for case in cold]
+    hint = "That is the chance itself. Draw against it, and return True or False."
+    fractions = [isinstance(call.value, float) and 0 < call.value < 1 for call in samples[0]]
+    refuse(samples[0], fractions, "chance", hint)
     mistakes = [
         Wrong(
             "minimises",
@@ -66,6 +71,42 @@ def keep(student: Student, answer: Any) -> str:
             "A try that is exactly as good is kept too, even at a temperature of 0.",
         ),
         Wrong("climber", _keeps(lambda loss, _: loss <= 0), "A loss is never kept here."),
+        Wrong(
+            "sign",
+            _keeps(lambda loss, heat: loss <= 0 or heat > 0),
+            "A loss is always kept, as when the power of e is above 0. It is minus the loss, "
+            "divided by the temperature.",
+        ),
+        Wrong(
+            "no-draw",
+            _keeps(lambda loss, heat: _metropolis(loss, heat) > 0.5),
+            "You compare the chance with a fixed number. Compare it with `rng.random()`.",
+        ),
+        Wrong(
+            "no-temperature",
+            _keeps(lambda loss, heat: _metropolis(loss, heat and 1)),
+            "The chance does not depend on the temperature. Divide the loss by it.",
+        ),
+        Wrong(
+            "brackets",
+            _keeps(lambda loss, heat: loss <= 0 or (heat and math.exp(-loss) / heat)),
+            "The division by the temperature belongs inside `exp`.",
+        ),
+        Wrong(
+            "cold-keeps",
+            _keeps(lambda loss, heat: _metropolis(loss, heat) if heat else 1),
+            "At a temperature of 0, no loss is kept.",
+        ),
+        Wrong(
+            "cold-refuses",
+            _keeps(lambda loss, heat: _metropolis(loss, heat) if heat else 0),
+            "Even at a temperature of 0, a try that is no worse is kept. Test for that first.",
+        ),
+        Wrong(
+            "loss-ignored",
+            _keeps(lambda loss, heat: _metropolis(loss > 0, heat)),
+            "The chance does not depend on the size of the loss. A larger loss is kept less often.",
+        ),
     ]
     hint = "Keep every try that is no worse, and a loss with the chance exp(-loss / temperature)."
     names = {0: "False", 1: "True"}
@@ -97,6 +138,31 @@ def shrink_factor(student: Student, answer: Any) -> str:
             "Your factor is above 1, so it would make the step longer. The power needs a minus.",
         ),
         Wrong("fifth", lambda grow, _: grow**-0.25, "That is right only for a share of 1/5."),
+        Wrong(
+            "reciprocal",
+            lambda grow, _: 1 / grow,
+            "That is right only when half of the tries succeed. Use `share`.",
+        ),
+        Wrong(
+            "added",
+            lambda grow, share: (1 - share * grow) / (1 - share),
+            "The factors multiply, so it is their product that must be 1, and not their mean.",
+        ),
+        Wrong(
+            "product",
+            lambda grow, share: grow * share / (1 - share),
+            "Repeated factors make a power, `**`, and not a product.",
+        ),
+        Wrong(
+            "brackets",
+            lambda grow, share: grow**-share / (1 - share),
+            "`**` comes before `/`. Put the whole power in brackets.",
+        ),
+        Wrong(
+            "failures",
+            lambda grow, share: grow ** (share - 1),
+            "The power is the successes for each failure: divide one share by the other.",
+        ),
     ]
     hint = "Solve grow ** share * shrink ** (1 - share) = 1 for shrink."
     expect_values(
@@ -127,6 +193,19 @@ def _crossings(
         return Law.of(chances)
 
     return law
+
+
+def _at_once(parent: Any, mutant: Any, rate: float, _: Any) -> Law:
+    alone = map(tuple, np.where(np.eye(len(parent)), mutant, parent).tolist())
+    return Law.of(dict.fromkeys(alone, (1 - rate) / len(parent)) | {tuple(mutant): rate})
+
+
+def _in_a_run(parent: Any, mutant: Any, rate: float, _: Any) -> Law:
+    size, chances = len(parent), defaultdict[tuple[float, ...], float](float)
+    for start, length in product(range(size), range(1, size + 1)):
+        child = np.where((np.arange(size) - start) % size < length, mutant, parent)
+        chances[tuple(child.tolist())] += rate ** (length - 1) * (1 - rate * (length < size))
+    return Law.of(chances)
 
 
 @exercise(
@@ -167,6 +246,45 @@ def cross(student: Student, answer: Any) -> str:
             _crossings(range, flipped=True),
             "The rate is the chance for the mutant's gene. You use it for the parent's.",
         ),
+        Wrong(
+            "one-draw",
+            _at_once,
+            "One draw decides for all the other genes. Draw for each gene on its own.",
+        ),
+        Wrong(
+            "exponential",
+            _in_a_run,
+            "This is exponential crossover, which copies a run of neighbours. Here each gene is "
+            "drawn on its own.",
+        ),
+        Wrong(
+            "sure-gene-in-loop",
+            lambda parent, mutant, rate, rng: _crossings(lambda _: [-1])(
+                parent, mutant, 1 - (1 - rate) * (1 - 1 / len(parent)), rng
+            ),
+            "The sure gene is drawn anew for each position, so sometimes there is none. Draw it "
+            "once, before the loop.",
+        ),
+        Wrong(
+            "rate-ignored",
+            lambda parent, mutant, _, rng: _crossings(range)(parent, mutant, 0.5, rng),
+            "Each other gene has the chance 0.5, whatever the `rate`.",
+        ),
+        Wrong(
+            "parents-exchanged",
+            lambda parent, mutant, *rest: _crossings(range)(mutant, parent, *rest),
+            "The parent and the mutant have changed places. The sure gene comes from the mutant.",
+        ),
+        Wrong(
+            "last-gene",
+            _crossings(lambda length: [length - 1]),
+            "The sure gene is always the last one.",
+        ),
+        Wrong(
+            "never-first",
+            _crossings(lambda length: range(1, length)),
+            "The sure gene is never the first one. Positions start at 0.",
+        ),
     ]
     hint = "One random gene comes from the mutant for sure, and each other with the chance `rate`."
     expect_chances(
@@ -204,6 +322,48 @@ def straightness(student: Student, answer: Any) -> str:
             "wrong-axis",
             lambda moves: ratio(np.transpose(moves)),
             "You add along each row. A move is a row, so add the rows together, with axis=0.",
+        ),
+        Wrong(
+            "all-added",
+            lambda moves: abs(moves.sum()) / np.linalg.norm(moves),
+            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
+            "of that row.",
+        ),
+        Wrong(
+            "all-added",
+            lambda moves: moves.sum() / np.linalg.norm(moves),
+            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
+            "of that row.",
+        ),
+        Wrong(
+            "no-root-below",
+            lambda moves: _distance(moves) / (moves**2).sum(),
+            "Take the square root of the sum of all the squares.",
+        ),
+        Wrong(
+            "no-root-above",
+            lambda moves: _distance(moves) ** 2 / np.linalg.norm(moves),
+            "The length of the sum needs a square root too.",
+        ),
+        Wrong(
+            "unit-moves",
+            lambda moves: _distance(moves) / np.sqrt(len(moves)),
+            "That is right only for moves of length 1. Use the root of the sum of all the squares.",
+        ),
+        Wrong(
+            "mean-move",
+            lambda moves: ratio(moves) / len(moves),
+            "You take the mean of the moves. Take their sum.",
+        ),
+        Wrong(
+            "path-length",
+            lambda moves: np.linalg.norm(moves, axis=1).sum() / np.linalg.norm(moves),
+            "You add the lengths of the moves. Add the moves first, and then take the length.",
+        ),
+        Wrong(
+            "along-the-axes",
+            lambda moves: abs(moves.sum(axis=0)).sum() / np.linalg.norm(moves),
+            "A length is the root of the sum of the squares, and not the sum of the sizes.",
         ),
     ]
     hint = "Divide the length of the sum of the rows by the root of the sum of all the squares."

@@ -124,6 +124,44 @@ def stripes(student: Student, answer: Any) -> str:
             lambda rows: _differ(rows)[:, :-1].sum(axis=1),
             "The last pair of neighbours is left out.",
         ),
+        Wrong(
+            "one-way",
+            lambda rows: (np.diff(rows) > 0).sum(axis=1),
+            "That counts only a 0 followed by a 1. A 1 followed by a 0 differs too.",
+        ),
+        Wrong(
+            "one-way",
+            lambda rows: (np.diff(rows) < 0).sum(axis=1),
+            "That counts only a 1 followed by a 0. A 0 followed by a 1 differs too.",
+        ),
+        Wrong(
+            "separate-pairs",
+            lambda rows: _differ(rows)[:, ::2].sum(axis=1),
+            "You skip every second pair. Each bit is compared with the next, so the pairs overlap.",
+        ),
+        Wrong(
+            "stripes",
+            lambda rows: _differ(rows).sum(axis=1) + 1,
+            "That counts the stripes. Count the borders between them, which are one fewer.",
+        ),
+        Wrong(
+            "against-first",
+            lambda rows: (rows != rows[:, :1]).sum(axis=1),
+            "You compare each bit with the first one. Compare it with its neighbour.",
+        ),
+        Wrong(
+            "not-counted", _differ, "Those are the comparisons. Count the `True` ones in each row."
+        ),
+        Wrong(
+            "share",
+            lambda rows: _differ(rows).mean(axis=1),
+            "That is the share of the pairs that differ. Give their number.",
+        ),
+        Wrong(
+            "fixed-pattern",
+            lambda rows: (rows == np.arange(rows.shape[1]) % 2).sum(axis=1),
+            "That counts the matches with 0101…, but 1010… is as good. Compare neighbours.",
+        ),
     ]
     cases = [
         (np.array(rows),)

@@ -37,7 +37,11 @@ _MISCOUNTS = {"one-too-few", "one-too-many"}
 def judge_breed(student: Student, breed: Any) -> None:
     """Expect the children that the lesson's three moves give."""
     four = ga.as_bits(["11111", "00100", "11011", "00001"]).astype(int), np.array([0, 3, 0, 1])
-    calls = student.sample(breed, *four, RNG, times=5)
+    calls = student.sample(breed, *four, RNG, times=5, tolerate=True)
+    pairs = "`select` gives two parents, `crossover` gives two children, and `mutate` takes one."
+    calls[-1].expect_no_crash(pairs if calls[-1].crash and calls[-1].crash.inside else "")
+    if getattr(as_numbers(calls[0].value), "shape", ()) == (5,):
+        raise calls[0].mistake("one-child", "That is one child. Return both, each mutated.")
     expect_numbers(calls, (2, 5), "two children, each as long as a parent")
     expect_given_rng(student, breed, *four, RNG)
     samples = [
@@ -57,6 +61,7 @@ def judge_breed(student: Student, breed: Any) -> None:
 
 def judge_loop(student: Student, loop: Any) -> tuple[float, float]:
     """Expect whole new generations. Return the mean number of ones before and after a run."""
+    _expect_scores(student, loop)
     _expect_sizes(student, loop)
     expect_given_rng(student, loop, _FLAT, _OPPOSITES, 2, RNG)
     with student.part(0):
@@ -77,6 +82,18 @@ def _runs(student: Student, loop: Any, *arguments: Any, times: int) -> list[Call
     for run in runs:
         run.after = None  # children may replace their parents in the very same table
     return runs
+
+
+def _expect_scores(student: Student, loop: Any) -> None:
+    """Scores of the wrong kind would stop the lesson's `select`, far from their cause."""
+    run = student.call(loop, _FLAT, _OPPOSITES, 1, RNG, watch=[_FLAT.name], tolerate=True)
+    if run.crash and any(np.ndim(seen.arguments[0]) == 2 for seen in run.seen(_FLAT.name)):
+        hint = "You give `fitness` the whole population. It scores one individual at a time."
+        raise run.mistake("whole-population", hint)
+    if run.crash and run.crash.inside and "no attribute 'sum'" in run.crash.text:
+        hint = "`scores` must be an array, with a number for each individual. `np.array` makes one."
+        raise run.mistake("scores-not-an-array", hint)
+    run.expect_no_crash()
 
 
 def _expect_sizes(student: Student, loop: Any) -> None:

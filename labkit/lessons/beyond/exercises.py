@@ -49,6 +49,27 @@ def after_learning(student: Student, answer: Any) -> None:
             lambda *case: (case[case[3]], "<function>"),
             "That is the function itself. Call it on some genes.",
         ),
+        Wrong(
+            "no-pair",
+            lambda *case: case[1] if case[3] else rule((0, 1))(*case),
+            "With `inherit` you return the genes alone. Both rules return a pair.",
+        ),
+        Wrong(
+            "only-fitness",
+            lambda *case: rule((0, 1))(*case)[1],
+            "That is the fitness alone. Return a pair, with the genes first.",
+        ),
+        Wrong(
+            "better-of-both",
+            lambda *case: (case[case[3]], 20 - min(case[0] ** 2, case[1] ** 2)),
+            "Do not choose the better fitness. Selection sees that of `learnt`.",
+        ),
+        Wrong(
+            "darwin",
+            rule((0, 0), (0, 0)),
+            "That is plain Darwin, where learning counts for nothing. Selection sees the learnt "
+            "fitness.",
+        ),
     ]
     cases = product((2, 0, -1.5), (3, 0, -4), [hill], (True, False))
     hint = "Return a pair: first the genes that the rule keeps, then the fitness after learning."
@@ -95,6 +116,42 @@ def generations_bought(student: Student, answer: Any) -> str:
             )
             for whole in (int, float)
         ),
+        Wrong(
+            "only-learners",
+            lambda budget, n, *rest: (budget - n) // max(1, _cost(n, *rest) - n),
+            "Every child costs one evaluation, and learning comes on top of that.",
+        ),
+        Wrong(
+            "all-learn",
+            lambda budget, n, _, steps: (budget - n) // _cost(n, 1, steps),
+            "Only the `share` of the children learns, and not all of them.",
+        ),
+        Wrong(
+            "no-birth",
+            lambda budget, n, share, steps: (budget - n) // _cost(n, share, steps - 1),
+            "A learner costs its own evaluation, and `steps` more.",
+        ),
+        Wrong(
+            "one-step",
+            lambda budget, n, share, _: (budget - n) // _cost(n, share, 1),
+            "Each learner costs `steps` more evaluations, and not just one.",
+        ),
+        Wrong(
+            "rounded-up",
+            lambda budget, n, *rest: -((n - budget) // _cost(n, *rest)),
+            "A generation that is only partly paid for does not count. Round down.",
+        ),
+        Wrong(
+            "rounded",
+            lambda budget, n, *rest: round((budget - n) / _cost(n, *rest)),
+            "A generation that is only partly paid for does not count. Round down.",
+        ),
+        Wrong(
+            "start-counted",
+            lambda budget, n, *rest: (budget - n) // _cost(n, *rest) + 1,
+            "That is one too many. Count neither the starting population, nor a generation that "
+            "goes over the budget.",
+        ),
     ]
     cases = list(product((150, 1000, 20_000), (10, 33, 50), (0, 0.26, 1), (1, 6)))
     hint = "A generation costs one evaluation a child, and `steps` more for each learner."
@@ -117,6 +174,14 @@ def _migrated(islands: Islands, direction: int = 1, live: bool = False, start: i
         source = (new if live else islands)[(number - direction) % len(new)]
         island[island.index(min(island))] = max(source)
     return new
+
+
+def _replaced(islands: Islands, arrive: Callable[[list[float], float], list[float]]) -> Islands:
+    return [arrive(island, max(islands[number - 1])) for number, island in enumerate(islands)]
+
+
+def _without_worst(island: list[float]) -> list[float]:
+    return np.delete(island, np.argmin(island)).tolist()
 
 
 def _in_order(islands: Islands) -> Islands:
@@ -147,6 +212,50 @@ def migrate(student: Student, answer: Any) -> None:
             "no-ring",
             lambda islands: islands[:1] + _migrated(islands)[1:],
             "The first island gets no migrant. It receives from the last.",
+        ),
+        Wrong(
+            "at-the-end",
+            lambda islands: _replaced(islands, lambda own, best: [*_without_worst(own), best]),
+            "The migrant is put at the end. It takes the place of the worst.",
+        ),
+        Wrong(
+            "nobody-leaves",
+            lambda islands: _replaced(islands, lambda own, best: [*own, best]),
+            "The migrant is added, and the island grows. It replaces the worst.",
+        ),
+        Wrong(
+            "sorted",
+            lambda islands: _replaced(islands, lambda own, best: [best, *sorted(own)[1:]]),
+            "You sort each island. The others keep their places.",
+        ),
+        Wrong(
+            "last-place",
+            lambda islands: _replaced(islands, lambda own, best: [*own[:-1], best]),
+            "The migrant replaces the last one. The worst may be anywhere.",
+        ),
+        Wrong(
+            "first-place",
+            lambda islands: _replaced(islands, lambda own, best: [best, *own[1:]]),
+            "The migrant replaces the first one. The worst may be anywhere.",
+        ),
+        Wrong(
+            "only-if-better",
+            lambda islands: np.maximum(islands, _migrated(islands)),
+            "The migrant replaces the worst even when it is no better.",
+        ),
+        Wrong(
+            "lower-is-better",
+            lambda islands: np.negative(_migrated(np.negative(islands).tolist())),
+            "Here higher is better: the highest travels, and replaces the lowest.",
+        ),
+        Wrong(
+            "best-of-all",
+            lambda islands: np.where(
+                np.argmin(islands, axis=1)[:, None] == np.arange(len(islands[0])),
+                np.max(islands),
+                islands,
+            ),
+            "Every island gets the best of all. Each gets the best of the island before it.",
         ),
     ]
     tables = student.inputs.tables(-5, 20, [(2, 3), (3, 2), (4, 3), (5, 4)])
@@ -183,6 +292,13 @@ def _best_of(grid: np.ndarray, moves: Sequence[tuple[int, ...]] = _CROSS) -> np.
     return np.max([np.roll(grid, move, axis=(0, 1)) for move in moves], axis=0)
 
 
+def _spread_in_place(grid: np.ndarray) -> np.ndarray:
+    new = grid.copy()
+    for cell in np.ndindex(grid.shape):
+        new[cell] = _best_of(new)[cell]
+    return new
+
+
 @exercise(mistake=lambda grid: np.full_like(grid, grid.max()))
 def spread(student: Student, answer: Any) -> str:
     """Give each cell of a wrapped grid the best of itself and its four neighbours."""
@@ -208,6 +324,47 @@ def spread(student: Student, answer: Any) -> str:
             "from-zero",
             lambda grid: _best_of(grid).clip(0),
             "Fitness can be negative. Start from the grid itself, not from zeros.",
+        ),
+        Wrong(
+            "no-axis",
+            lambda grid: np.max([np.roll(grid, shift) for shift in (0, 1, -1)], axis=0),
+            "Without `axis`, `np.roll` treats the grid as one long row. Roll along each axis.",
+        ),
+        Wrong(
+            "only-rows",
+            partial(_best_of, moves=_CROSS[:3]),
+            "The best travels only up and down. Roll along `axis=1` too.",
+        ),
+        Wrong(
+            "only-columns",
+            partial(_best_of, moves=[_CROSS[0], *_CROSS[3:]]),
+            "The best travels only left and right. Roll along `axis=0` too.",
+        ),
+        Wrong(
+            "one-way",
+            partial(_best_of, moves=_CROSS[::2]),
+            "The best travels only up and to the left. Roll by 1 too.",
+        ),
+        Wrong(
+            "last-roll",
+            partial(_best_of, moves=[_CROSS[0], _CROSS[-1]]),
+            "Only the last roll counts. Compare each roll with the best so far.",
+        ),
+        Wrong(
+            "worst",
+            lambda grid: -_best_of(-grid),
+            "Each cell takes the worst. Here higher is better.",
+        ),
+        Wrong(
+            "in-place",
+            _spread_in_place,
+            "Cells that you have changed are read again, so the best travels too far. Read only "
+            "the old grid.",
+        ),
+        Wrong(
+            "whole-grid",
+            lambda grid: np.full_like(grid, grid.max()),
+            "Every cell gets the best of the whole grid. `np.maximum` compares cell by cell.",
         ),
     ]
     tables = student.inputs.tables(-9, 9, [(3, 3), (3, 5), (6, 4)], whole=False)

@@ -78,6 +78,11 @@ def _piled_up(genes: list[int]) -> int:
     return _rescues(genes, places=slice(1))
 
 
+def _improvements(genes: list[int]) -> int:
+    mutants = [[*genes[:at], new, *genes[at + 1 :]] for at, new in product(range(4), range(1, 31))]
+    return int((WORKED_EXAMPLE.error(np.array(mutants)) < WORKED_EXAMPLE.error(genes)).sum())
+
+
 @exercise(mistake=lambda chromosome: 4)
 def rescues(student: Student, answer: Any) -> None:
     """Count the changes of one gene that make a solution."""
@@ -110,6 +115,31 @@ def rescues(student: Student, answer: Any) -> None:
             "stops-early",
             lambda genes: min(_rescues(genes), 1),
             "You stop at the first solution. Count them all.",
+        ),
+        Wrong(
+            "same-value",
+            lambda genes: _rescues(genes) * (WORKED_EXAMPLE.error(genes) > 0),
+            "A reset may draw the value that the gene has already. That outcome counts too.",
+        ),
+        Wrong(
+            "failures",
+            lambda genes: 120 - _rescues(genes),
+            "That counts the outcomes that are no solutions. A solution has error 0.",
+        ),
+        Wrong(
+            "share",
+            lambda genes: _rescues(genes) / 120,
+            "That is the chance of a rescue. Give the number of outcomes.",
+        ),
+        Wrong(
+            "improvements",
+            _improvements,
+            "That counts the outcomes with a lower error. Count only those with error 0.",
+        ),
+        Wrong(
+            "different",
+            lambda genes: 1 if WORKED_EXAMPLE.error(genes) == 0 else _rescues(genes),
+            "Count outcomes, even where several of them give the same chromosome.",
         ),
     ]
     near = student.rng.integers(1, [14, 7, 6, 5], (20, 4)).tolist()

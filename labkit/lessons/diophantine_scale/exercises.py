@@ -45,6 +45,31 @@ def error_floor(student: Student, answer: Any) -> str:
             lambda d, target: target - round(target / d) * d,
             "A distance is never negative: use `abs`.",
         ),
+        Wrong(
+            "farther",
+            lambda d, target: max(target % d, d - target % d),
+            "That is the way to the farther of the two multiples. Take the nearer.",
+        ),
+        Wrong(
+            "quotient",
+            lambda d, target: target // d,
+            "That is how often the divisor fits. Find what is left over, with `%`.",
+        ),
+        Wrong(
+            "exchanged",
+            lambda d, target: d % target,
+            "`a % b` is what is left of `a`. Here the target is divided by the divisor.",
+        ),
+        Wrong(
+            "difference",
+            lambda d, target: abs(target - d),
+            "That is the distance to the divisor itself. Any multiple of it will do.",
+        ),
+        Wrong(
+            "in-steps",
+            lambda d, target: abs(target / d - round(target / d)),
+            "That is the distance as a share of the divisor. Multiply by the divisor again.",
+        ),
     ]
     cases = [
         (d, d * int(student.rng.integers(1, 30)) + left)
@@ -136,6 +161,42 @@ def share_solved(student: Student, answer: Any) -> str:
             "failures-solved",
             lambda costs, budget: np.mean([(cost or 0) <= budget for cost in costs]),
             "A run with `None` was never solved, so it does not count as a success.",
+        ),
+        Wrong(
+            "budget-ignored",
+            lambda costs, _: 1 - costs.count(None) / len(costs),
+            "That counts every solved run. Count only those within the `budget`.",
+        ),
+        Wrong(
+            "over-budget",
+            lambda costs, budget: np.mean([(cost or 0) > budget for cost in costs]),
+            "That counts the runs that cost more than the budget.",
+        ),
+        Wrong(
+            "at-least",
+            lambda costs, budget: np.mean([(cost or 0) >= budget for cost in costs]),
+            "That counts the runs that cost at least the budget. We want at most.",
+        ),
+        Wrong(
+            "by-budget",
+            lambda costs, budget: _in_time(costs, budget) / budget,
+            "Divide by the number of runs, and not by the budget.",
+        ),
+        Wrong(
+            "costs-added",
+            lambda costs, budget: sum(c for c in costs if c and c <= budget) / len(costs),
+            "You add up the costs. Count the runs: each adds 1.",
+        ),
+        *(
+            Wrong(
+                "failures-dropped",
+                lambda costs, budget, less=less: (
+                    _in_time(costs, budget - less) / max(1, len(costs) - costs.count(None))
+                ),
+                "Failed runs count too: divide by all the runs."
+                + " And a run that costs exactly the budget counts." * less,
+            )
+            for less in (0, 1)
         ),
     ]
     rows = student.inputs.rows(0, 5, (1, 2, 4, 7))

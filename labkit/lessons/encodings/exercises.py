@@ -1,6 +1,7 @@
 """The exercises and the quiz of the lesson on encodings."""
 
 import functools
+import math
 from itertools import count, cycle
 from typing import Any
 
@@ -67,6 +68,52 @@ def tallest_cliff(student: Student, answer: Any) -> None:
             lambda codes: _cliffs(codes)[:-1].max(initial=0),
             "The last pair of rows is left out.",
         ),
+        Wrong(
+            "all-pairs",
+            lambda codes: (codes != codes[:, None]).sum(axis=2).max(),
+            "You compare every row with every other. Compare each only with the next.",
+        ),
+        Wrong(
+            "against-first",
+            lambda codes: (codes != codes[0]).sum(axis=1).max(),
+            "You compare every row with the first. Compare each with the next.",
+        ),
+        Wrong(
+            "signed",
+            lambda codes: np.diff(codes, axis=0).sum(axis=1).max(),
+            "A bit that falls cancels one that rises. Compare with `!=`, or take `abs` before you "
+            "add.",
+        ),
+        Wrong(
+            "ones-counted",
+            lambda codes: abs(np.diff(codes.sum(axis=1))).max(),
+            "That compares the numbers of ones. Compare the rows bit by bit.",
+        ),
+        Wrong(
+            "within-rows",
+            lambda codes: abs(np.diff(codes)).sum(axis=1).max(),
+            "You compare the bits within a row. Compare each row with the next row.",
+        ),
+        Wrong(
+            "smallest",
+            lambda codes: _cliffs(codes).min(),
+            "That is the smallest distance. Return the largest.",
+        ),
+        Wrong(
+            "equal-bits",
+            lambda codes: codes.shape[1] - _cliffs(codes).min(),
+            "That counts the bits that are equal. The distance counts those that differ.",
+        ),
+        Wrong(
+            "first-pair",
+            lambda codes: _cliffs(codes)[0],
+            "That is the distance of the first pair. Is `return` inside the loop?",
+        ),
+        Wrong(
+            "mean",
+            lambda codes: _cliffs(codes).mean(),
+            "That is the mean distance. Return the largest.",
+        ),
     ]
     tables = [
         student.rng.permutation(2**bits)[:rows, None] >> np.arange(bits) & 1
@@ -117,6 +164,38 @@ def one_flip_away(student: Student, answer: Any) -> str:
             "parent",
             lambda bits, coding: _decoded(np.tile(bits, (len(bits), 1)), coding),
             "Every value is the parent's. Decode each mutant, after its flip.",
+        ),
+        Wrong(
+            "not-decoded",
+            lambda bits, _: np.sort((bits ^ flips(bits)) @ 2 ** np.arange(len(bits))[::-1]),
+            "You read each mutant as plain binary. Let `coding.decode` read it: it knows the code "
+            "and the range.",
+        ),
+        Wrong(
+            "set-to-zero",
+            lambda bits, coding: _decoded(bits & ~flips(bits), coding),
+            "You set each bit to 0. A flip also turns a 0 into 1.",
+        ),
+        Wrong(
+            "last-skipped",
+            lambda bits, coding: _decoded((bits ^ flips(bits))[:-1], coding),
+            "The last bit is never flipped.",
+        ),
+        Wrong(
+            "first-skipped",
+            lambda bits, coding: _decoded((bits ^ flips(bits))[1:], coding),
+            "The first bit is never flipped. Positions start at 0.",
+        ),
+        Wrong(
+            "one-array",
+            lambda bits, coding: _decoded(np.tile(1 - bits, (len(bits), 1)), coding),
+            "Every mutant has all its bits flipped. Make a fresh copy for each, and flip one bit "
+            "in it.",
+        ),
+        Wrong(
+            "by-value",
+            lambda bits, coding: _decoded(bits ^ flips(bits)[bits], coding),
+            "You use each bit as a position. Loop over `range(len(bits))`.",
         ),
     ]
     rows = student.inputs.bits((2, 3, 5, 8))
@@ -169,6 +248,32 @@ def runs_needed(student: Student, answer: Any) -> str:
             "from-twenty",
             lambda width: max(20, _runs_needed(width)),
             "Try 10 runs first: they may be enough.",
+        ),
+        Wrong(
+            "doubling",
+            lambda width: next(10 * 2**n for n in count() if _width(10 * 2**n) <= width),
+            "You double the runs. Add 10 each time.",
+        ),
+        Wrong(
+            "every-even",
+            lambda width: next(runs for runs in count(10, 2) if _width(runs) <= width),
+            "Try only 10, 20, 30 and so on: add 10 each time.",
+        ),
+        Wrong(
+            "rough-formula",
+            lambda width: 10 * math.ceil(1.96**2 / width**2 / 10),
+            "That is the rough formula for an interval. Use `experiments.proportion`, as the "
+            "lesson does.",
+        ),
+        Wrong(
+            "successes",
+            lambda width: _runs_needed(width) // 2,
+            "That is the number of successes. Return the number of runs.",
+        ),
+        Wrong(
+            "width",
+            lambda width: _width(_runs_needed(width)),
+            "That is the width that is reached. Return the number of runs.",
         ),
     ]
     cases = [(width,) for width in (0.9, 0.6, 0.5, 0.4, 0.3, 0.25)]

@@ -38,6 +38,16 @@ def distance_from_dot(student: Student, answer: Any) -> None:
             lambda dot, n: (n - abs(dot)) / 2,
             "Keep the sign of `dot`: below 0, most pixels differ.",
         ),
+        Wrong(
+            "share",
+            lambda dot, n: (n - dot) / (2 * n),
+            "That is the share of the pixels that differ. Give their number.",
+        ),
+        Wrong(
+            "n-halved",
+            lambda dot, n: n / 2 - dot,
+            "Only `n` is halved. Put the subtraction in brackets.",
+        ),
     ]
     cases = [(n - 2 * distance, n) for n in (1, 4, 5, 9, 35) for distance in range(n + 1)]
     hint = "Equal vectors have the dot product `n`. How much does each difference take off?"
@@ -74,6 +84,32 @@ def fatal_epsilon(student: Student, answer: Any) -> None:
             lambda s: s.max() / s[s < s.max()].sum(),
             "A rival that ties with the leader inhibits it too. Leave out only the leader itself.",
         ),
+        Wrong(
+            "runner-up",
+            lambda s: s.max() / np.sort(s)[-2],
+            "All the rivals inhibit the leader, and not only the strongest.",
+        ),
+        Wrong(
+            "first-neuron",
+            lambda s: _silenced_at(s)[0],
+            "The leader need not be the first neuron. Find the largest score.",
+        ),
+        Wrong(
+            "last-neuron",
+            lambda s: _silenced_at(s)[-1],
+            "The leader need not be the last neuron. Find the largest score.",
+        ),
+        Wrong(
+            "every-neuron",
+            _silenced_at,
+            "Those silence each neuron in turn. Return the one value that silences all.",
+        ),
+        Wrong(
+            "mean-rival",
+            lambda s: _silenced_at(s).max() * (len(s) - 1),
+            "The leader loses ε times the sum of its rivals, and not their mean.",
+        ),
+        Wrong("usual", lambda s: 1 / len(s), "That is the usual, safe value. Use these scores."),
     ]
     rows = student.inputs.rows(0, 35, (2, 3, 5, 10), whole=False)
     cases = [(np.array(row),) for row in rows if np.count_nonzero(row) > 1]
@@ -89,6 +125,16 @@ def fatal_epsilon(student: Student, answer: Any) -> None:
         examples=[(np.array([6, 8, 4]),)],
         may_change=True,
     )
+
+
+def _why_not_midway(middles: np.ndarray, cases: Any, middle: Any, a: Any, b: Any) -> str:
+    advice = "Start from `a`, and change half of the pixels in which it differs from `b`."
+    half = len(a) // 2
+    if len(a) > 2 and np.array_equal(middles, [[*x[:half], *y[half:]] for x, y in cases]):
+        return f"You cut the row in the middle, but the differences may lie anywhere. {advice}"
+    if (middle != a)[a == b].any():
+        return f"You change a pixel in which `a` and `b` agree. {advice}"
+    return f"You change {(middle != a).sum()} of the {(a != b).sum()} pixels that differ. {advice}"
 
 
 @exercise(mistake=lambda a, b: (a + b) // 2, lists_too=True)
@@ -107,7 +153,7 @@ def halfway(student: Student, answer: Any) -> str:
         for call, middle, (a, b) in zip(calls, middles, cases, strict=True):
             apart = (middle != a).sum(), (middle != b).sum()
             if apart != (distance // 2, distance // 2):
-                hint = "Start from `a`, and change half of the pixels in which it differs from `b`."
+                hint = _why_not_midway(middles, cases, middle, a, b)
                 got = f"distance {apart[0]} from a and {apart[1]} from b"
                 raise call.mistake("not-midway", hint, f"distance {distance // 2} from each", got)
     return "No rule could choose between the two on such an input."
@@ -134,6 +180,21 @@ def safe_flips(student: Student, answer: Any) -> None:
             "too-far",
             lambda distance: distance - 1,
             "Past the halfway point the rival is already nearer.",
+        ),
+        Wrong(
+            "past-halfway",
+            lambda distance: (distance + 1) // 2,
+            "That is halfway to the rival, or past it. Stay short of halfway.",
+        ),
+        Wrong(
+            "past-halfway",
+            lambda distance: distance // 2 + 1,
+            "That is past halfway, where the rival is nearer. Stay short of halfway.",
+        ),
+        Wrong(
+            "rounded",
+            lambda distance: round(distance / 2),
+            "Exactly halfway there is a tie, and `round` may even go up. Stay short of halfway.",
         ),
     ]
     cases = [(distance,) for distance in range(1, 36)]

@@ -1,10 +1,11 @@
 """Exercises and quiz of lesson 14, several objectives."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from labkit import ga
+from labkit import catalogue, ga
 from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
 from labkit.grading.authoring import Student, Wrong, expect_values
 
@@ -16,6 +17,10 @@ def _tables(student: Student, sizes: tuple[int, ...] = (2, 3, 5, 8)) -> list[np.
 def _beaten(costs: Any) -> np.ndarray:
     """Row i marks those that dominate point i."""
     return ga.dominates(costs, np.asarray(costs)[:, None], "min")
+
+
+def _counted(dominates: Any, costs: np.ndarray) -> list[int]:
+    return [sum(dominates(other, point) for other in costs) for point in costs]
 
 
 @exercise(mistake=lambda costs: _beaten(costs).sum(axis=0))
@@ -33,9 +38,38 @@ def times_dominated(student: Student, answer: Any) -> str:
             "A point does not dominate itself, or an equal point: one cost must be lower.",
         ),
         Wrong(
-            "better-in-both",
-            lambda costs: (costs < costs[:, None]).all(axis=2).sum(axis=1),
-            "Equal in one cost and lower in the other is enough to dominate.",
+            "yes-or-no",
+            lambda costs: _beaten(costs).any(axis=1),
+            "That says only whether a row is dominated. Count by how many.",
+        ),
+        Wrong(
+            "equal-dominates",
+            lambda costs: (costs <= costs[:, None]).all(axis=2).sum(axis=1) - 1,
+            "An equal point does not dominate: one cost must be lower.",
+        ),
+        Wrong(
+            "later-only",
+            lambda costs: np.triu(_beaten(costs)).sum(axis=1),
+            "You compare each row only with later ones. An earlier row can dominate it too.",
+        ),
+        Wrong(
+            "earlier-only",
+            lambda costs: np.tril(_beaten(costs)).sum(axis=1),
+            "You compare each row only with earlier ones. A later row can dominate it too.",
+        ),
+        Wrong(
+            "count-runs-on",
+            lambda costs: _beaten(costs).sum(axis=1).cumsum(),
+            "The count runs on from one row to the next. Start it at 0 for each row.",
+        ),
+        Wrong(
+            "fronts",
+            lambda costs: ga.front_numbers(costs, "min"),
+            "Those are the numbers of the fronts. Count the rows that dominate each.",
+        ),
+        *(
+            Wrong(label, partial(_counted, dominates), hint)
+            for label, dominates, hint in catalogue.Dominates().wrong
         ),
     ]
     expect_values(
@@ -63,7 +97,7 @@ def best_within(student: Student, answer: Any) -> str:
         limit = np.sort(costs[:, 0])[student.rng.integers(1, size)] + student.rng.integers(2)
         cases.append((costs, int(limit)))
         # A row beyond the limit may have the same second cost as the best one within it.
-        twin = [limit + 1, costs[_pick(costs, costs[:, 0] <= limit), 1]]
+        twin = [limit + size - 2, costs[_pick(costs, costs[:, 0] <= limit), 1]]
         cases.append((np.vstack([twin, costs] if size % 2 else [costs, twin]), int(limit)))
     mistakes = [
         Wrong(
@@ -80,6 +114,54 @@ def best_within(student: Student, answer: Any) -> str:
             "cost-not-position",
             lambda costs, limit: costs[costs[:, 0] <= limit, 1].min(),
             "That is the cost itself. Return the position of its row.",
+        ),
+        Wrong(
+            "found-by-value",
+            lambda costs, limit: list(costs[:, 1]).index(costs[costs[:, 0] <= limit, 1].min()),
+            "You look the lowest cost up in all the rows, and one beyond the limit can have it "
+            "too. Keep the position while you search.",
+        ),
+        Wrong(
+            "limit-ignored",
+            lambda costs, _: costs[:, 1].argmin(),
+            "That row may be beyond the limit. Choose only among those within it.",
+        ),
+        Wrong(
+            "nearest-to-limit",
+            lambda costs, limit: _pick(-costs, costs[:, 0] <= limit, 0),
+            "That is the row nearest to the limit, which is best only on a front. Compare the "
+            "second costs.",
+        ),
+        Wrong(
+            "first-cost",
+            lambda costs, _: costs[:, 0].argmin(),
+            "That is the lowest first cost. The first cost has a limit; minimise the second.",
+        ),
+        Wrong(
+            "highest",
+            lambda costs, limit: _pick(-costs, costs[:, 0] <= limit),
+            "That is the highest second cost. Find the lowest.",
+        ),
+        Wrong(
+            "columns-exchanged",
+            lambda costs, limit: np.where(costs[:, 1] <= limit, costs[:, 0], np.inf).argmin(),
+            "The limit is on the first cost, in column 0, and you minimise the second.",
+        ),
+        Wrong(
+            "beyond-as-zero",
+            lambda costs, limit: (costs[:, 1] * (costs[:, 0] <= limit)).argmin(),
+            "A row beyond the limit gets the cost 0, and so it wins. Give it infinity, or leave "
+            "it out.",
+        ),
+        Wrong(
+            "first-within",
+            lambda costs, limit: (costs[:, 0] <= limit).argmax(),
+            "That is the first row within the limit. A later one may be better.",
+        ),
+        Wrong(
+            "the-row",
+            lambda costs, limit: costs[_pick(costs, costs[:, 0] <= limit)],
+            "That is the row itself. Return its position.",
         ),
     ]
     expect_values(
@@ -98,13 +180,14 @@ def best_within(student: Student, answer: Any) -> str:
 def room(answer: Any) -> str:
     """Work out three crowding distances on paper."""
     front = [[0, 100], [1, 60], [4, 50], [8, 30], [10, 0]]
-    distances = ga.crowding_distance(front, "min")[1:-1]
-    mistakes = [
-        ([54, 37, 56], "Divide each gap by the width of the front in that cost: 10, or 100."),
-        (distances / 2, "Add the two shares. Do not take their mean."),
-        ([0.4, 0.7, 0.6], "That is the first cost alone. Add the share of the second."),
-    ]
-    hint = "The gap runs from one neighbour to the other. The point's own costs play no part."
+    on_paper = {
+        "first-cost-only": "That is the first cost alone. Add the share of the second.",
+        "last-cost-only": "That is the second cost alone. Add the share of the first.",
+    }
+    crowding = catalogue.CrowdingDistance(hints=on_paper)
+    distances = crowding.right(front)[1:-1]
+    mistakes = [(known.behaviour(front)[1:-1], known.hint) for known in crowding.wrong]
+    hint = "For each cost, divide the gap between the two neighbours by the width. Then add."
     expect_typed(answer, distances, hint, mistakes, places=2)
     return "If one point must go, it is Q, the most crowded."
 
@@ -115,6 +198,11 @@ def _without(costs: np.ndarray, place: int, reference: Any) -> float:
 
 def _contribution(costs: np.ndarray, place: int, reference: Any) -> float:
     return ga.hypervolume(costs, reference, "min") - _without(costs, place, reference)
+
+
+def _without_twins(costs: np.ndarray, place: int, reference: Any) -> float:
+    others = costs[(costs != costs[place]).any(axis=1)]
+    return ga.hypervolume(costs, reference, "min") - ga.hypervolume(others, reference, "min")
 
 
 @exercise(mistake=_without, lists_too=True)
@@ -132,6 +220,36 @@ def contribution(student: Student, answer: Any) -> str:
             "whole-box",
             lambda costs, place, reference: np.prod(reference - costs[place]),
             "That is the point's whole rectangle. Other points cover some of it too.",
+        ),
+        Wrong(
+            "whole-set",
+            lambda costs, _, reference: ga.hypervolume(costs, reference, "min"),
+            "That is the area of the whole set. Subtract the area without the point.",
+        ),
+        Wrong(
+            "twins-removed",
+            _without_twins,
+            "You remove every row that equals this one. Remove only the row at `place`.",
+        ),
+        Wrong(
+            "goal",
+            lambda *_: 0,
+            'Your result is always 0. Is the row really removed, and is the goal `"min"`?',
+        ),
+        Wrong(
+            "share",
+            lambda costs, place, reference: (
+                1 - _without(costs, place, reference) / ga.hypervolume(costs, reference, "min")
+            ),
+            "That is the share that is lost. Give the area itself.",
+        ),
+        Wrong(
+            "later-rows-lost",
+            lambda costs, place, reference: (
+                ga.hypervolume(costs, reference, "min")
+                - ga.hypervolume(costs[:place], reference, "min")
+            ),
+            "You remove the later rows too. Remove only the row at `place`.",
         ),
     ]
     expect_values(

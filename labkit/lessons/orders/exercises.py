@@ -1,19 +1,18 @@
 """Exercises and the quiz for the lesson on orders."""
 
-from itertools import combinations, permutations, product
+import math
+from collections.abc import Iterable
+from functools import partial
+from itertools import combinations, pairwise, permutations, product
 from typing import Any
 
 import numpy as np
 
-from labkit import tsp
+from labkit import catalogue, tsp
 from labkit.exercises import Question, Quiz, exercise, right, wrong
 from labkit.grading.authoring import (
-    RNG,
-    Law,
     Student,
     Wrong,
-    expect_chances,
-    expect_given_rng,
     expect_values,
 )
 
@@ -44,6 +43,56 @@ def is_tour(student: Student, answer: Any) -> None:
             lambda genes, count: len(set(genes)) == len(genes) == count,
             "The numbers must be the towns themselves: 0 to count - 1.",
         ),
+        Wrong(
+            "count-ignored",
+            lambda genes, _: sorted(genes) == list(range(len(genes))),
+            "You never look at `count`. A list that is too short or too long is no tour.",
+        ),
+        Wrong(
+            "too-long",
+            lambda genes, count: set(genes) >= set(range(count)),
+            "Every town is there, but the list may also hold more. Check its length.",
+        ),
+        Wrong(
+            "only-length",
+            lambda genes, count: len(genes) == count,
+            "The length is not enough. A town may be there twice.",
+        ),
+        Wrong(
+            "set-size",
+            lambda genes, count: len(set(genes)) == count,
+            "A set of the right size may still hide repeats, or hold numbers that are no towns.",
+        ),
+        Wrong(
+            "by-sum",
+            lambda genes, count: len(genes) == count and sum(genes) == sum(range(count)),
+            "Other lists have the same sum, such as [1, 1, 1]. Look at each town.",
+        ),
+        Wrong(
+            "by-sum",
+            lambda genes, count: sum(genes) == sum(range(count)),
+            "Other lists have the same sum, such as [1, 1, 1]. Look at each town.",
+        ),
+        Wrong(
+            "from-one",
+            lambda genes, count: sorted(genes) == list(range(1, count + 1)),
+            "The towns are numbered from 0, and not from 1.",
+        ),
+        Wrong(
+            "in-range",
+            lambda genes, count: len(genes) == count and max(genes) < count,
+            "Every gene is a town, but one may be there twice.",
+        ),
+        Wrong(
+            "too-short",
+            lambda genes, count: _no_repeats(genes, count) and max(genes) < count,
+            "A list that is too short has no repeats either. Check its length.",
+        ),
+        Wrong(
+            "not-sorted",
+            lambda genes, count: genes == list(range(count)),
+            "Only the rising order passes. A tour may visit the towns in any order.",
+        ),
     ]
     expect_values(
         student,
@@ -60,6 +109,11 @@ def _turned(one: Any, other: Any) -> bool:
     return any(np.array_equal(np.roll(one, turn), other) for turn in range(len(one)))
 
 
+def _same_as_text(one: list[int], other: list[int]) -> bool:
+    ring, *ways = ("".join(map(str, tour)) for tour in (2 * one, other, other[::-1]))
+    return any(way in ring for way in ways)
+
+
 @exercise(mistake=_turned)
 def same_tour(student: Student, answer: Any) -> None:
     """All the orders of five towns against one, and longer tours turned and reversed."""
@@ -67,6 +121,7 @@ def same_tour(student: Student, answer: Any) -> None:
     for tour in student.inputs.orders([3, 6, 9]):
         turned = np.roll(tour, student.rng.integers(len(tour))).tolist()
         cases += [(tour, turned), (tour, turned[::-1]), (tour, [*turned[1::-1], *turned[2:]])]
+    cases.append(([1, 0, 2, 10, *range(3, 10)], [10, 2, 1, 0, *range(3, 10)]))  # alike as text
     mistakes = [
         Wrong("one-direction", _turned, "A tour may also be driven backwards."),
         Wrong(
@@ -75,6 +130,31 @@ def same_tour(student: Student, answer: Any) -> None:
             "A tour may also start from any of its towns.",
         ),
         Wrong("same-towns", lambda *_: True, "All tours have the same towns. Compare their order."),
+        Wrong(
+            "only-backwards",
+            lambda one, other: _turned(one, other[::-1]),
+            "You try only the other direction. The same direction counts too.",
+        ),
+        Wrong(
+            "reversal-not-turned",
+            lambda one, other: _turned(one, other) or one == other[::-1],
+            "A tour that goes the other way may start from any town too.",
+        ),
+        Wrong(
+            "as-text",
+            _same_as_text,
+            "As text, the towns 1 and 0 look like the town 10. Compare lists.",
+        ),
+        Wrong(
+            "only-equal",
+            lambda one, other: one == other,
+            "A tour may start from any of its towns, and go either way.",
+        ),
+        Wrong(
+            "only-reversed",
+            lambda one, other: one == other[::-1],
+            "A tour may start from any of its towns, and go either way.",
+        ),
     ]
     expect_values(
         student,
@@ -87,49 +167,44 @@ def same_tour(student: Student, answer: Any) -> None:
     )
 
 
-def _swapped(tour: Any, one: int, other: int) -> list[int]:
-    mutant = list(tour)
-    mutant[one], mutant[other] = tour[other], tour[one]
-    return mutant
+_SWAP = catalogue.SwapMutation(
+    "tour, rng",
+    mistakes=[
+        catalogue.mistake(
+            "neighbours-only",
+            "Only neighbouring places are ever swapped. Any two different places may be.",
+            options=lambda case: list(pairwise(case.places)),
+        ),
+        catalogue.mistake(
+            "second-after-first",
+            "You draw the second place from those after the first, so the last pairs come up "
+            "more often. Draw two different places at once.",
+            options=lambda case: [
+                (first, second)
+                for first, second in combinations(case.places, 2)
+                for _ in range(math.lcm(*case.places[1:]) // (case.places[-1] - first))
+            ],
+        ),
+    ],
+)
 
 
-@exercise(mistake=lambda tour, rng: _swapped(tour, *rng.integers(len(tour), size=2)))
+@exercise(mistake=lambda tour, rng: rng.permutation(tour))
 def random_swap(student: Student, answer: Any) -> None:
     """The whole distribution of mutants, on short tours."""
-
-    def law(pairs: Any) -> Any:
-        return lambda tour, _: Law.even(_swapped(tour, *pair) for pair in pairs(range(len(tour))))
-
-    mistakes = [
-        Wrong(
-            "same-place",
-            law(lambda places: product(places, places)),
-            "Sometimes both places are the same, and then nothing changes.",
-        ),
-        Wrong(
-            "last-place",
-            law(lambda places: combinations(places[:-1], 2)),
-            "The last place is never chosen.",
-        ),
-    ]
-    tours = [2, 0, 1], [1, 3, 0, 2], [4, 2, 0, 3, 1]
-    expect_chances(
-        student,
-        [student.sample(answer, tour, RNG, times=400) for tour in tours],
-        law(lambda places: combinations(places, 2)),
-        "Every pair of different places must be equally likely.",
-        mistakes,
-        what="the town",
-    )
-    expect_given_rng(student, answer, list(range(9)), RNG)
+    _SWAP.check(student, answer)
 
 
-def _beside(tour: Any, town: int, ways: tuple[int, ...] = (-1, 1)) -> set[int]:
-    return {int(tour[(list(tour).index(town) + way) % len(tour)]) for way in ways}
+def _beside(tour: Any, town: int, ways: Iterable[int] = (-1, 1), ring: bool = True) -> set[int]:
+    places = (list(tour).index(town) + way for way in ways)
+    return {int(tour[place % len(tour)]) for place in places if ring or 0 <= place < len(tour)}
 
 
-def _only_after(mother: Any, father: Any, town: int) -> list[int]:
-    return sorted(_beside(mother, town, (1,)) | _beside(father, town, (1,)))
+def _from_both(mother: Any, father: Any, town: int, **how: Any) -> list[int]:
+    return sorted(_beside(mother, town, **how) | _beside(father, town, **how))
+
+
+_only_after = partial(_from_both, ways=(1,))
 
 
 @exercise(mistake=_only_after)
@@ -152,12 +227,48 @@ def neighbours(student: Student, answer: Any) -> None:
             lambda *case: sorted(set().union(*(_beside(p, p[case[2]]) for p in case[:2]))),
             "`town` is not a place in the list. First find where it stands.",
         ),
+        Wrong(
+            "other-side", partial(_from_both, ways=(-1,)), "A town has a neighbour after it, too."
+        ),
+        Wrong(
+            "mother-only",
+            lambda mother, _, town: sorted(_beside(mother, town)),
+            "Those are the neighbours in the mother alone. Add those in the father.",
+        ),
+        Wrong(
+            "father-only",
+            lambda _, father, town: sorted(_beside(father, town)),
+            "Those are the neighbours in the father alone. Add those in the mother.",
+        ),
+        Wrong(
+            "shared-only",
+            lambda mother, father, town: sorted(_beside(mother, town) & _beside(father, town)),
+            "Those are the neighbours that both parents share. One parent is enough.",
+        ),
+        Wrong(
+            "unshared-only",
+            lambda mother, father, town: sorted(_beside(mother, town) ^ _beside(father, town)),
+            "A neighbour that both parents have is left out. List it once.",
+        ),
+        Wrong(
+            "no-ring",
+            partial(_from_both, ring=False),
+            "A tour is a ring: the first town and the last are neighbours.",
+        ),
+        Wrong("itself", partial(_from_both, ways=(-1, 0, 1)), "A town is not its own neighbour."),
+        Wrong(
+            "mothers-place",
+            lambda mother, father, town: sorted(
+                _beside(mother, town) | _beside(father, father[mother.index(town)])
+            ),
+            "The town stands at another place in the father. Find it in each parent.",
+        ),
     ]
     expect_values(
         student,
         answer,
         cases,
-        lambda mother, father, town: sorted(_beside(mother, town) | _beside(father, town)),
+        _from_both,
         "Look on both sides of the town in each parent. The last town is next to the first.",
         mistakes,
         examples=[([0, 1, 2, 3, 4], [2, 0, 1, 4, 3], 0)],

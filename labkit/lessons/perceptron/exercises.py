@@ -23,6 +23,25 @@ def alarm(answer: Any) -> str:
     return "One large negative weight can cancel all the others."
 
 
+def _why_not_parity(weights: np.ndarray, n: int) -> str:
+    """Say which layer is at fault, in a network that sets out to count as the lesson's does."""
+    hidden, output = weights[: -n - 1].reshape(n, n + 1), weights[-n - 1 :]
+    if (weights[: n * n] == 1).all() and (weights[n * n : n * n + n] < 0).all() and n > 1:
+        return "Each neuron's bias comes right after its own weights, and not after all of them."
+    if (hidden[:, :-1] != 1).any():
+        return ""
+    needed = np.floor(-hidden[:, -1]).clip(-1) + 1  # the switches that each one fires from
+    if sorted(needed) != list(range(1, n + 1)):
+        return (
+            f"Your hidden neurons fire from {show(needed.astype(int))} switches on, but they "
+            "should fire from 1, 2, 3 and so on. Look at their biases: a sum fires only above 0."
+        )
+    right = "The hidden layer is right."
+    if abs(np.sign(output[:-1]).sum()) == n > 1:
+        return f"{right} But the output weights all have one sign. `-1 ** k` is not `(-1) ** k`."
+    return f"{right} The output neuron's sum must be above 0 for an odd count, and only then."
+
+
 @exercise(mistake=lambda n: [1] * n * n + [-k - 0.5 for k in range(n)] + [1] * n + [-0.5])
 def counting_network(student: Student, answer: Any) -> str:
     """Write down the weights that compute parity on any number of inputs."""
@@ -43,6 +62,7 @@ def counting_network(student: Student, answer: Any) -> str:
                 f"Do the forward pass for the input {show(inputs)}. One way is to let as many "
                 "hidden neurons fire as there are switches on, with output weights 1, −1, 1, …"
             )
+            hint = _why_not_parity(weights, n) or hint
             if missed.size == len(table.inputs):
                 hint = "Every answer is the opposite. The lamp is lit by an odd number of switches."
             got = f"{1 - parity}, with the weights {show(weights)}"
@@ -110,6 +130,31 @@ def stalled(student: Student, answer: Any) -> str:
                 lambda *case: not _stalled(*case),
                 lambda before, now: abs(now - before) > 0.3 * before,
             )
+        ),
+        Wrong(
+            "percent",
+            lambda before, now: abs(now - before) < 30,
+            "The limit is 30% of `before`. As a share, that is 0.3 times `before`.",
+        ),
+        Wrong(
+            "limit-on-now",
+            lambda before, now: now < 0.3 * before,
+            "Compare the move, and not the new mean itself, with 30% of `before`.",
+        ),
+        Wrong(
+            "abs-outside",
+            lambda before, now: 0 <= now - before < 0.3 * before,
+            "A small fall is a stall too. Use `abs`.",
+        ),
+        Wrong(
+            "three-percent",
+            lambda before, now: abs(now - before) < 0.03 * before,
+            "That is 3%. As a share, 30% is 0.3.",
+        ),
+        Wrong(
+            "the-change",
+            lambda before, now: abs(now - before) / before,
+            "That is the size of the move. Compare it with 0.3, to get True or False.",
         ),
     ]
     changes = product((2, 4.0, 6.4), (0.5, 0.65, 0.72, 0.75, 0.98, 1, 1.1, 1.28, 1.32, 1.5))

@@ -1,5 +1,6 @@
 """Exercises and quiz of lesson 16, programs."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,26 @@ def depth(student: Student, answer: Any) -> str:
             lambda tree: _depth(tree, lambda depths: depths[0]),
             "That follows only the first child. Another may be deeper.",
         ),
+        Wrong(
+            "last-child",
+            lambda tree: _depth(tree, lambda depths: depths[-1]),
+            "That follows only the last child. Another may be deeper.",
+        ),
+        Wrong(
+            "children",
+            lambda tree: len(tree) - 1 if isinstance(tree, list) else 0,
+            "That is the number of children. Call `depth` on each of them.",
+        ),
+        Wrong(
+            "one-level",
+            lambda tree: isinstance(tree, list),
+            "That looks only at the top. Call `depth` on each child.",
+        ),
+        Wrong(
+            "leaves",
+            lambda tree: len(re.findall(r"'x'|\d+", repr(tree))),
+            "That counts the leaves. The depth is the longest way down.",
+        ),
     ]
     cases = [(_nested(iter(tree.symbols)),) for tree in _random_trees(40)]
     hint = "A leaf has depth 0. Any other tree is 1 deeper than its deepest child."
@@ -75,6 +96,21 @@ def subtree_end(student: Student, answer: Any) -> str:
             "first-leaf",
             lambda arities, start: list(arities).index(0, start) + 1,
             "The first leaf ends the subtree only if no other place is still open.",
+        ),
+        Wrong(
+            "whole-row",
+            lambda arities, _: len(arities),
+            "That is the end of the whole tree. Begin at `start`, and stop when no place is open.",
+        ),
+        Wrong(
+            "after-start",
+            lambda _, start: start + 1,
+            "That is right only for a leaf. The children of a node belong to its subtree.",
+        ),
+        Wrong(
+            "all-later",
+            lambda arities, start: start + 1 + sum(arities[start:]),
+            "You add up the arities to the end of the row. Stop as soon as no place is open.",
         ),
     ]
     rows = [tree.primitives.arities[tree.codes].tolist() for tree in _random_trees(15)]

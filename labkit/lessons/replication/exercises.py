@@ -63,6 +63,41 @@ def paper_score(student: Student, answer: Any) -> str:
             lambda t: (len(t) - _solved(t), _mean(t)),
             "That counts the failures. Count the successes.",
         ),
+        Wrong(
+            "failures-free",
+            lambda t: (_solved(t), t[t < INF].sum() / len(t)),
+            "A failure is counted as 0 generations. Each used 1,000.",
+        ),
+        Wrong(
+            "median",
+            lambda t: (_solved(t), np.median(t.clip(max=1000))),
+            "That is the median. The paper gives the mean.",
+        ),
+        Wrong(
+            "total",
+            lambda t: (_solved(t), t.clip(max=1000).sum()),
+            "That is the total. Divide by the number of runs.",
+        ),
+        Wrong(
+            "by-successes",
+            lambda t: (_solved(t), t.clip(max=1000).sum() / _solved(t)),
+            "You divide by the successes. Divide by the number of all runs.",
+        ),
+        Wrong(
+            "not-nan",
+            lambda t: (len(t), t.mean()),
+            "No failure is noticed. A failure is `np.inf`, and neither `None` nor NaN.",
+        ),
+        Wrong(
+            "zero-lost",
+            lambda t: (_solved(t[t > 0]), _mean(t)),
+            "A run that was solved in generation 0 is a success too.",
+        ),
+        Wrong(
+            "at-least",
+            lambda t: (_solved(t), t.clip(min=1000).mean()),
+            "`np.maximum` raises the short times. You need to lower the infinite ones.",
+        ),
     ]
     hint = "Return two things: how many times are finite, and the mean with 1,000 for each failure."
     cases = [(times,) for times in _times(student)]
@@ -113,6 +148,42 @@ def win_chance(student: Student, answer: Any) -> str:
                 lambda m, n: m / n,
             )
         ),
+        Wrong(
+            "in-pairs",
+            lambda a, b: _wins(a, b).diagonal().mean(),
+            "You race only the first against the first, the second against the second, and so on. "
+            "Race all against all.",
+        ),
+        Wrong(
+            "reversed",
+            lambda a, b: _wins(b, a, 0).mean(),
+            "There are two mistakes. The run with fewer generations wins, and a tie is half a win.",
+        ),
+        Wrong(
+            "ties-dropped",
+            lambda a, b: _wins(a, b, 0).sum() / np.not_equal.outer(a, b).sum(),
+            "You leave the ties out. Each is a race, and half a win.",
+        ),
+        Wrong(
+            "means",
+            lambda a, b: float(a.mean() < b.mean()),
+            "You compare the two means. Race each run against each run.",
+        ),
+        Wrong(
+            "failures-dropped",
+            lambda a, b: _wins(a[a < INF], b[b < INF]).mean(),
+            "You leave the failed runs out. They race too, and lose against any success.",
+        ),
+        Wrong(
+            "capped",
+            lambda a, b: _wins(a.clip(max=1000), b.clip(max=1000)).mean(),
+            "A success in generation 1,000 still beats a failure. Compare the times as they are.",
+        ),
+        Wrong(
+            "tie-twice",
+            lambda a, b: _wins(a, b, 1.5).mean(),
+            "A tie counts as a win and as half a win. Use `<`, and `elif`.",
+        ),
     ]
     firsts, seconds = _times(student), _times(student)
     cases = [
@@ -160,6 +231,27 @@ def false_alarm(student: Student, answer: Any) -> str:
             "exactly-one",
             lambda tests: tests * 0.05 * 0.95 ** (tests - 1),
             "That is the chance of exactly one. Two or more count too.",
+        ),
+        Wrong(
+            "bonferroni",
+            lambda tests: 0.05 / tests,
+            "That is Bonferroni's limit for each test. We want the chance of an alarm with no "
+            "correction.",
+        ),
+        Wrong(
+            "product",
+            lambda tests: 1 - 0.95 * tests,
+            "Chances of independent events multiply: that is a power, `**`, and not a product.",
+        ),
+        Wrong(
+            "percent",
+            lambda tests: 100 * (1 - 0.95**tests),
+            "Right, as a percentage. Write a chance as a share: 0.5, not 50.",
+        ),
+        Wrong(
+            "half",
+            lambda tests: 1 - 0.5**tests,
+            "One test stays quiet with the chance 0.95, and not 0.5.",
         ),
     ]
     cases = [(tests,) for tests in (1, 3, 14, 120, *student.rng.integers(4, 100, 5).tolist())]

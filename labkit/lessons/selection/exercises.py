@@ -45,6 +45,44 @@ def windowed(student: Student, answer: Any) -> str:
             lambda fitness: _shares(_lead(fitness) + 1),
             "Add nothing to the slices: the worst gets no chance, unless all are equal.",
         ),
+        Wrong(
+            "below-mean",
+            lambda fitness: _shares((fitness - fitness.mean()).clip(0)),
+            "You subtract the mean. Windowing subtracts the lowest fitness.",
+        ),
+        Wrong(
+            "first",
+            lambda fitness: _shares(fitness - fitness[0]),
+            "You subtract the first fitness. The lowest may be anywhere.",
+        ),
+        Wrong(
+            "by-count",
+            lambda fitness: _lead(fitness) / len(fitness),
+            "You divide by the number of individuals. Divide by the total of the slices.",
+        ),
+        Wrong(
+            "by-best",
+            lambda fitness: _lead(fitness) / fitness.max(),
+            "You divide by the best fitness. Divide by the total of the slices.",
+        ),
+        Wrong(
+            "running-totals",
+            lambda fitness: _shares(_lead(fitness)).cumsum(),
+            "Those are running totals, where the slices end. Give each one's own chance.",
+        ),
+        Wrong(
+            "too-late",
+            lambda fitness: _lead(_shares(fitness)),
+            "You subtract after you divide. Subtract first, and then divide by the new total.",
+        ),
+        *(
+            Wrong(
+                "plus-a-little",
+                lambda fitness, more=more: _shares(_lead(fitness) + more),
+                "Add nothing to the slices, however small. Treat equal fitness as a case apart.",
+            )
+            for more in (0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-9)
+        ),
     ]
     rows = [
         *student.inputs.rows(1, 200, (2, 3, 6), whole=False),
@@ -72,6 +110,12 @@ def windowed(student: Student, answer: Any) -> str:
         equal,
         lambda fitness: _shares(np.ones(len(fitness))),
         hint,
+        [
+            Wrong("ones", np.ones_like, "When all are equal, each of n gets 1 / n, and not 1."),
+            Wrong("zeros", np.zeros_like, "When all are equal, each of n gets 1 / n, and not 0."),
+            Wrong("no-case", lambda fitness: fitness * np.nan, f"You divide 0 by 0. {hint}"),
+            Wrong("plain", _shares, "Plain roulette fails when every fitness is 0. Give 1 / n."),
+        ],
         tolerance=1e-6,
         may_change=True,
     )
@@ -128,6 +172,31 @@ def truncation_time(student: Student, answer: Any) -> str:
             "always-half",
             lambda size, kept: _takeover(size, 0.5),
             "The copies double only if `kept` is 0.5. Divide them by `kept`.",
+        ),
+        Wrong(
+            "linear",
+            lambda size, kept: math.ceil(size * kept),
+            "The copies do not grow by equal steps. They are divided by `kept` again and again.",
+        ),
+        Wrong(
+            "negative",
+            lambda size, kept: math.ceil(-_doublings(size, kept)),
+            "The copies grow by the factor 1 / `kept`, so that is the base of the logarithm.",
+        ),
+        Wrong(
+            "lost-share",
+            lambda size, kept: _takeover(size, 1 - kept),
+            "`kept` is the share that stays. Divide by it, and not by 1 - `kept`.",
+        ),
+        Wrong(
+            "growth-added",
+            lambda size, kept: _takeover(size, 1 / (1 + kept)),
+            "You let the copies grow by the share `kept`. They are divided by it.",
+        ),
+        Wrong(
+            "copies",
+            lambda size, kept: kept ** -_takeover(size, kept),
+            "That is the number of copies at the end. Return the number of generations.",
         ),
     ]
     sizes = [3, 50, 100, 1_000_000, *student.rng.integers(5, 3000, 6).tolist()]

@@ -58,6 +58,36 @@ def mean_heading(student: Student, answer: Any) -> str:
             lambda plans: np.median(plans, axis=1),
             "Those are the middle values. The average is the `mean`.",
         ),
+        Wrong(
+            "first-moth",
+            lambda plans: plans[0].mean(),
+            "That is the average of the first moth alone. Return one for each row.",
+        ),
+        Wrong(
+            "fixed-length",
+            lambda plans: plans.sum(axis=1) / 6,
+            "You always divide by 6. There may be any number of wingbeats.",
+        ),
+        Wrong(
+            "absolute",
+            lambda plans: abs(plans).mean(axis=1),
+            "Keep the signs of the headings: a left turn cancels a right turn.",
+        ),
+        Wrong(
+            "midrange",
+            lambda plans: (plans.max(axis=1) + plans.min(axis=1)) / 2,
+            "That is halfway between the lowest and the highest heading. Every heading counts.",
+        ),
+        Wrong(
+            "total-runs-on",
+            lambda plans: plans.sum(axis=1).cumsum() / plans.shape[1],
+            "The total runs on from one moth to the next. Start it at 0 for each moth.",
+        ),
+        Wrong(
+            "whole-size",
+            lambda plans: plans.sum(axis=1) / plans.size,
+            "You divide by the size of the whole table. Divide by the length of one row.",
+        ),
     ]
     tables = student.inputs.tables(-90, 90, [(2, 3), (3, 2), (1, 4), (4, 1), (5, 5)], whole=False)
     cases = [(np.array(table),) for table in tables]
@@ -109,6 +139,36 @@ def best_plan(student: Student, answer: Any) -> str:
             "mask",
             lambda plans, far: plans[far == far.min()],
             "That is a table that holds the right row. Return the row itself: use `argmin`.",
+        ),
+        Wrong(
+            "lowest-headings",
+            lambda plans, _: plans.min(axis=0),
+            "Those are the lowest headings of all moths. Choose one row, by `distances`.",
+        ),
+        Wrong(
+            "lowest-plan",
+            lambda plans, _: min(plans.tolist()),
+            "You compare the plans themselves. Compare their `distances`.",
+        ),
+        Wrong(
+            "all-sorted",
+            lambda plans, far: plans[far.argsort(kind="stable")],
+            "Those are all the plans, in order. Return only the first of them.",
+        ),
+        Wrong(
+            "first-row",
+            lambda plans, _: plans[0],
+            "You always return the first plan. Does your search ever find a smaller distance?",
+        ),
+        Wrong(
+            "beats-the-first",
+            lambda plans, far: plans[max(np.flatnonzero(far < far[0]), default=0)],
+            "You compare each distance with the first one. Remember the smallest so far.",
+        ),
+        Wrong(
+            "from-one",
+            lambda plans, far: plans[far.argmin() - 1],
+            "That is the row before the best. `argmin` already counts from 0.",
         ),
     ]
     rows = [

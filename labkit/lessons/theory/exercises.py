@@ -47,6 +47,47 @@ def describe(student: Student, answer: Any) -> None:
             )
             for less in (0, 1)
         ),
+        Wrong(
+            "last-position",
+            lambda s: (order(s), len(s.rstrip("*")) - 1),
+            "That is the position of the last fixed gene. Take off that of the first.",
+        ),
+        Wrong(
+            "from-first",
+            lambda s: (order(s), len(s.lstrip("*")) - 1),
+            "You measure to the end of the schema. Stop at the last fixed gene.",
+        ),
+        Wrong(
+            "stars-between",
+            lambda s: (order(s), s.strip("*").count("*")),
+            "That counts the stars inside. The defining length counts all the gaps, from first to "
+            "last.",
+        ),
+        Wrong(
+            "order-less-one",
+            lambda s: (order(s), order(s) - 1),
+            "Stars between the fixed genes add to the defining length too.",
+        ),
+        Wrong(
+            "first-equal",
+            lambda s: (order(s), np.ptp([s.index(gene) for gene in s if gene != "*"])),
+            "`.index` finds the first 0 or the first 1, also for a later one. Go by position.",
+        ),
+        Wrong(
+            "ones-span",
+            lambda s: (order(s), s.rfind("1") - s.find("1")),
+            "You measure between the 1s. A 0 is a fixed gene too.",
+        ),
+        Wrong(
+            "only-ones",
+            lambda s: (s.count("1"), s.rfind("1") - s.find("1")),
+            "A 0 is a fixed gene too, for the order and for the length.",
+        ),
+        Wrong(
+            "kinds",
+            lambda s: (len(set(s) - {"*"}), defining_length(s)),
+            "A set keeps each sign once. Count every fixed gene.",
+        ),
     ]
     rows = [*product(range(3), repeat=3), *student.inputs.rows(0, 2, (1, 5, 9, 14))]
     cases = [("".join("*01"[gene] for gene in row),) for row in rows if any(row)]
@@ -151,6 +192,47 @@ def roomless(student: Student, answer: Any) -> str:
             "whole-slots",
             lambda slots, rooms: sum(n for n in np.bincount(slots) if n > rooms),
             "Even in a crowded slot, `rooms` exams do get a room.",
+        ),
+        Wrong(
+            "once-an-exam",
+            lambda slots, rooms: _excess(slots, rooms).clip(0)[slots].sum(),
+            "A crowded slot is counted once for each of its exams. Count each slot once.",
+        ),
+        Wrong(
+            "used-slots",
+            lambda slots, rooms: len(slots) - rooms * len(set(slots)),
+            "Spare rooms in one slot do not help another. Count each slot on its own.",
+        ),
+        Wrong(
+            "clipped-total",
+            lambda slots, rooms: max(0, len(slots) - rooms * len(set(slots))),
+            "Spare rooms in one slot do not help another. Count each slot on its own.",
+        ),
+        Wrong(
+            "clipped-total",
+            lambda *case: max(0, _excess(*case).sum()),
+            "Spare rooms in one slot do not help another. Cut off at 0 before you add.",
+        ),
+        Wrong(
+            "one-slot",
+            lambda slots, rooms: max(0, len(slots) - rooms),
+            "Each slot has `rooms` rooms of its own. Count the exams slot by slot.",
+        ),
+        Wrong(
+            "spare",
+            lambda *case: (-_excess(*case)).clip(0).sum(),
+            "That counts the spare rooms. Count the exams that are left over.",
+        ),
+        Wrong(
+            "slot-numbers",
+            lambda slots, rooms: (slots - rooms).clip(0).sum(),
+            "A gene is the slot of one exam, and not a number of exams. Count each slot's exams "
+            "first.",
+        ),
+        Wrong(
+            "last-slot",
+            lambda *case: _excess(*case)[:-1].clip(0).sum(),
+            "The last slot is left out. `range` stops before its end.",
         ),
     ]
     rows = student.inputs.rows(0, 3, (1, 4, 8, 12, 20))

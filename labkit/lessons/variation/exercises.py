@@ -1,5 +1,6 @@
 """Exercises and quiz of lesson 3, crossover and mutation."""
 
+import math
 from itertools import product
 from typing import Any
 
@@ -52,6 +53,36 @@ def possible_children(student: Student, answer: Any) -> str:
             lambda a, b: 2 ** differ(a, b) - 2,
             "Copies of the parents count too.",
         ),
+        Wrong(
+            "one-point",
+            lambda a, b: 2 * (len(a) - 1),
+            "That counts the children of one-point crossover. Here each gene is chosen on its own.",
+        ),
+        Wrong(
+            "any-one",
+            lambda a, b: 2 ** (a | b).sum(),
+            "A gene where both parents have a 1 offers no choice. Count those that differ.",
+        ),
+        Wrong(
+            "both-ones",
+            lambda a, b: 2 ** (a & b).sum(),
+            "That counts the genes where both have a 1. Count those that differ.",
+        ),
+        Wrong(
+            "one-way",
+            lambda a, b: 2 ** (a > b).sum(),
+            "A gene differs whichever parent has the 1. Compare with `!=`.",
+        ),
+        Wrong(
+            "cancelled",
+            lambda a, b: 2 ** abs((a - b).sum()),
+            "Differences in the two directions cancel. Compare with `!=` before you add.",
+        ),
+        Wrong(
+            "as-wholes",
+            lambda a, b: 2 ** (differ(a, b) > 0),
+            "You compare the parents as wholes. Count the genes in which they differ.",
+        ),
     ]
     rows = student.inputs.bits((1, 2, 3, 5, 8))
     cases = [(np.array(row), student.rng.permutation(row)) for row in rows]
@@ -94,6 +125,10 @@ def _swapped(trip: np.ndarray, i: int, j: int) -> np.ndarray:
     return _copied(trip, [i, j], [j, i])
 
 
+def _between(i: int, j: int) -> np.ndarray:
+    return np.arange(min(i, j), max(i, j) + 1)
+
+
 @exercise(mistake=_copied)
 def swap(student: Student, answer: Any) -> str:
     """Exchange two towns of a trip, in a copy."""
@@ -110,6 +145,21 @@ def swap(student: Student, answer: Any) -> str:
             "from-one",
             lambda trip, i, j: _swapped(trip, i - 1, j - 1),
             "Positions start at 0, as everywhere in Python.",
+        ),
+        Wrong(
+            "reversal",
+            lambda trip, i, j: _copied(trip, _between(i, j), _between(i, j)[::-1]),
+            "That reverses the whole stretch. A swap moves only the two towns at its ends.",
+        ),
+        Wrong(
+            "insertion",
+            lambda trip, i, j: np.insert(np.delete(trip, i), j, trip[i]),
+            "That moves one town, and shifts those between. A swap moves two, and no other.",
+        ),
+        Wrong(
+            "positions",
+            lambda trip, i, j: [{i: j, j: i}.get(at, town) for at, town in enumerate(trip)],
+            "You write `i` and `j` themselves into the trip. Write the towns that stand there.",
         ),
     ]
     cases = [
@@ -164,6 +214,27 @@ def highest_rate(student: Student, answer: Any) -> str:
             lambda length, k: 1 / length,
             "That is the usual rate. The threshold depends on k too.",
         ),
+        Wrong(
+            "k-inside",
+            lambda length, k: (1 - 1 / k) ** (1 / length),
+            "Take the root first, and subtract it from 1 afterwards.",
+        ),
+        Wrong(
+            "no-root",
+            lambda length, k: 1 - 1 / k,
+            "That is for one gene. Undo the power `length` with a root.",
+        ),
+        Wrong(
+            "divided",
+            lambda length, k: (1 - 1 / k) / length,
+            "A power is undone by a root, and not by dividing.",
+        ),
+        Wrong(
+            "fixed-k",
+            lambda length, k: math.log(2) / length,
+            "That is the approximation for tournaments of two. Solve the equation for any `k`.",
+        ),
+        Wrong("whole-division", lambda length, k: 0 * k, "`1 // length` is 0. Divide with `/`."),
     ]
     cases = product((2, 30, 1000, *student.rng.integers(5, 500, 3).tolist()), (2, 3, 7, 20))
     hint = "Divide both sides by k, then raise both to the power 1 / length."
