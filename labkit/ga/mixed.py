@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -74,10 +75,16 @@ class Choices(Encoding):
         return self.chromosomes(np.atleast_1d(positions(values)))
 
     def starting_points(self, given: Any) -> Array:
-        """Whole numbers are positions, as in a chromosome. Anything else is an option."""
-        if np.asarray(given).dtype.kind in "iu":
+        """Whole numbers are positions, as in a chromosome. So are floats that are not options."""
+        values = np.array(given, object)
+        if all(isinstance(item, Integral) and not isinstance(item, bool) for item in values.flat):
             return self.chromosomes(given)
-        return self.encode(given)
+        try:
+            return self.encode(given)
+        except ValueError:
+            if not all(isinstance(item, float) for item in values.flat):
+                raise
+        return self.chromosomes(given)
 
 
 def _in_natural_type(options: Array) -> Array:

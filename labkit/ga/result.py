@@ -42,6 +42,8 @@ class Run:
     learnt: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
     violation: float = 0.0
 
+    _none_feasible = "nothing feasible was found"
+
     @property
     def solved(self) -> bool:
         """Whether there was a target and a feasible individual reached it."""
@@ -64,8 +66,8 @@ class Run:
 
     def _facts(self) -> dict[str, str]:
         broken = (
-            f"no: nothing that was tried kept the constraints. This breaks them by "
-            f"{self.violation:.6g}. If one is an equality, see `constraints` in help(ga.evolve)"
+            f"no: {self._none_feasible}. The constraints are broken by {self.violation:.6g}. "
+            "If one is an equality, see `constraints` in help(ga.evolve)"
         )
         return {
             **({} if self.feasible else {"Feasible": broken}),
@@ -116,6 +118,8 @@ class FrontResult(Run):
     front: Array
     front_fitness: Array
     front_chromosomes: Array
+
+    _none_feasible = "nobody in the last population is feasible"
 
     def __getattr__(self, name: str) -> Any:
         advice = ": with several objectives, use front and front_fitness" * name.startswith("best")

@@ -1,5 +1,6 @@
 """What a result reports is true of the user's functions as they are now."""
 
+import pickle
 import random
 import sys
 from itertools import count
@@ -9,7 +10,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from labkit import ga
+from labkit import experiments, ga
+from labkit.ga._engine.noise import Reseeded, generators_of
 
 ENCODINGS = [
     ga.Bits(7),
@@ -224,10 +226,6 @@ def test_workers_draw_fresh_noise_and_the_same_seeds_repeat_it(make):
 
 
 def test_a_generator_in_an_imported_module_is_fresh_in_each_worker(tmp_path, monkeypatch):
-    import pickle
-
-    from labkit.ga._engine.noise import Reseeded, generators_of
-
     (tmp_path / "noisy_model.py").write_text(
         "import numpy as np\nrng = np.random.default_rng(1)\ndef draw(): return rng.random()"
     )
@@ -319,10 +317,26 @@ def test_a_run_can_start_from_the_best_or_the_front_of_another(encoding):
     assert (encoding.decode(started.population) == front).all()
 
 
+def test_choices_start_from_positions_too_and_name_an_unknown_option():
+    job = {"fitness": ga.each(len), "encoding": ga.Choices(["Mon", "Tue"], 2), "generations": 0}
+    for positions in [1, 1], np.ones(2):
+        assert ga.evolve(**job, population=1, initial=positions).best.tolist() == ["Tue", "Tue"]
+    with pytest.raises(ValueError, match="'Sun' is not one of the options"):
+        ga.evolve(**job, initial=["Mon", "Sun"])
+
+
+def test_an_unseeded_comparison_carries_on_from_its_checkpoints(tmp_path):
+    settings = {name: {"checkpoint": tmp_path / name} for name in "ab"}
+    job = {"fitness": total, "encoding": ga.Bits(40), "runs": 3, "population": 6, "progress": False}
+    short, long = (experiments.compare(settings, **job, generations=n) for n in (3, 6))
+    for before, after in zip(short["a"], long["a"], strict=True):
+        assert after.generations == 6 and (after.history.mean[:4] == before.history.mean).all()
+
+
 def test_an_equality_says_when_it_is_not_met_and_the_documented_way_meets_it():
     job = {"fitness": lambda x: total(x**2), "encoding": ga.Reals(-5, 5, 6), "goal": "min"}
     exact = ga.evolve(**job, constraints=lambda x: abs(total(x) - 6), generations=5, seed=1)
-    assert not exact.feasible and "nothing that was tried kept the constraints" in repr(exact)
+    assert not exact.feasible and "nothing feasible was found" in repr(exact)
     job |= {"constraints": lambda x: abs(total(x) - 6) - 1e-3, "ranking": ga.Penalty(3)}
     for run in ga.evolve_many(**job, runs=3, seed=1):
         assert run.feasible and run.best_fitness == pytest.approx(6, abs=0.01)

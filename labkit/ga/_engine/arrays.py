@@ -131,7 +131,7 @@ def genes_between(start: ArrayLike, stop: ArrayLike, length: int) -> Array:
     """For each start and stop, a row of `length` marks: true between the two cuts."""
     if length**2 > 4 * SHORT:
         return genes_after(start, length) != genes_after(stop, length)
-    return _rows_by_two_cuts(length).take(np.multiply(start, length + 1) + stop, 0)
+    return _rows_by_two_cuts(length).take(np.asarray(start) * (length + 1) + np.asarray(stop), 0)
 
 
 @lru_cache(maxsize=16)
