@@ -112,10 +112,9 @@ def cma_es(settings: CovarianceSettings) -> ga.Results:
     It suits narrow valleys at any angle, with up to a few hundred genes.
 
     - `population`: the children of a generation. By default there are 4 + 3 ln(genes) at first,
-      and twice as many after the time that one hard descent takes, again and again.
-      From the first doubling on, each
-      seventh generation tries the best chromosome with one gene drawn again. If you give a
-      number, it stays, and the method is plain CMA-ES with restarts.
+      and twice as many after the time that one hard descent takes, again and again. From the
+      first doubling on, each seventh generation tries the best chromosome with one gene drawn
+      again. If you give a number, it stays, and the method is plain CMA-ES with restarts.
     - `first_step`: the standard deviation at the start, as a share of each gene's range.
     - `initial`: a chromosome to begin at. By default it begins at the best of generation 0.
     - `active`: whether the worse half of the children also narrow the ellipse.
