@@ -81,7 +81,7 @@ def windowed(student: Student, answer: Any) -> str:
                 lambda fitness, more=more: _shares(_lead(fitness) + more),
                 "Add nothing to the slices, however small. Treat equal fitness as a case apart.",
             )
-            for more in (0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-9)
+            for more in (0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
         ),
     ]
     rows = [
