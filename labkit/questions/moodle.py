@@ -82,13 +82,11 @@ def _fields(part: Part, weight: int) -> str:
         share = weight // len(part.items)
         return " ".join(f"{{{share}:NUMERICAL:={_accepted(part, item)}}}" for item in part.items)
     answers = [f"={_accepted(part, part.answer)}"]
-    for known in part.mistakes:
-        if hint := part.cause(known.answer):
-            answers.append(f"%0%{_accepted(part, known.answer)}#{_cloze(hint)}")
+    answers += [f"%0%{_accepted(part, it.answer)}#{_cloze(it.hint)}" for it in part.named_mistakes]
     kind, note = (
         ("SHORTANSWER", " <small>(with no spaces)</small>") if part.signs else ("NUMERICAL", "")
     )
-    return f"{{{weight}:{kind}:{'~'.join(dict.fromkeys(answers))}}}{note}"
+    return f"{{{weight}:{kind}:{'~'.join(answers)}}}{note}"
 
 
 def _accepted(part: Part, answer: Any) -> str:

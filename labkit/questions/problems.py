@@ -51,8 +51,14 @@ class Part:
 
     @cached_property
     def mistakes(self) -> list[Known]:
-        """The known mistakes."""
-        return [Known(*mistake) for mistake in self.wrong]
+        """The known mistakes, each once."""
+        every = (Known(*mistake) for mistake in self.wrong)
+        return list({(self.written(known.answer), known.hint): known for known in every}.values())
+
+    @cached_property
+    def named_mistakes(self) -> list[Known]:
+        """The known mistakes that their answers give away, because no other leads to the same."""
+        return [known for known in self.mistakes if self.cause(known.answer)]
 
     @property
     def whole(self) -> bool:

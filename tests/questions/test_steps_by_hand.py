@@ -9,7 +9,6 @@ import pytest
 from labkit import material, questions
 from labkit.grading.authoring import ByHand, Step, Task
 from labkit.grading.checks.marking import Marker, in_process
-from labkit.grading.checks.values import same
 from labkit.grading.lab.labs import load_lab
 
 each_lab = pytest.mark.parametrize("name", material.lab_names())
@@ -17,6 +16,12 @@ each_lab = pytest.mark.parametrize("name", material.lab_names())
 
 def question_of(name):
     return importlib.import_module(f"labkit.questions.labs.{name}").QUESTION
+
+
+def judged(lab, typed):
+    notebook = {}
+    exec(f"def by_hand(): return {typed}", notebook)
+    return Marker(lab, lab.variant(1), in_process(notebook, lab), "seed").verdict("by_hand")
 
 
 def students(name):
@@ -28,10 +33,8 @@ def students(name):
 @each_lab
 def test_every_known_mistake_shows_for_every_student(name):
     for own in students(name):
-        for step in question_of(name).check.steps_for(own):
-            assert step.wrong, step.name
-            right = np.asarray(step.right(own)).tolist()
-            assert not any(same(right, it.behaviour(own), step.tolerance) for it in step.wrong)
+        for part in question_of(name).pose(own).parts:
+            assert part.mistakes and not any(part.is_right(it.answer) for it in part.mistakes)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +60,18 @@ def test_no_seed_of_the_bank_gives_a_students_own_numbers(name):
         assert question.draw(seed).text != own.text
 
 
+@each_lab
+def test_the_lab_names_the_banks_known_mistakes(name):
+    lab = load_lab(name)
+    variant = lab.variant(1)
+    first, *others = question_of(name).pose(SimpleNamespace(**variant.data)).parts
+    known = first.named_mistakes[0]
+    typed = [np.asarray(it).tolist() for it in (known.answer, *(part.answer for part in others))]
+    verdict = judged(lab, typed)
+    assert verdict.mistake == known.label and known.hint in verdict.hint
+    assert verdict.score == pytest.approx(verdict.max_score * len(others) / len(typed), abs=0.1)
+
+
 def test_an_instructors_own_lab_has_no_questions():
     assert questions.for_lab("knapsack") == []
 
@@ -77,7 +92,4 @@ def test_a_step_by_hand_may_be_a_single_value(right, typed, passes):
     lab = load_lab("tours")._with_points({})
     step = Step("chances", lambda own: right, "Divide.", tolerance=0.005)
     lab._set_tasks([Task("by_hand", "One step", 4, ByHand([step]))])
-    notebook = {}
-    exec(f"def by_hand(): return {typed}", notebook)
-    verdict = Marker(lab, lab.variant(1), in_process(notebook, lab), "seed").verdict("by_hand")
-    assert verdict.passed == passes, verdict.hint
+    assert judged(lab, typed).passed == passes

@@ -50,7 +50,7 @@ def none_exists(draws: Draws) -> Problem:
     need(2 <= sum(solvable) <= 4)
     left = np.subtract(targets, small + large)
     return Problem(
-        f"The coefficients of ${small}a + {large}b$ have no common divisor, but some targets "
+        f"The coefficients of ${small}a + {large}b$ have the gcd 1, but some targets "
         "still have no solution. Both $a$ and $b$ must be whole numbers of at least 1.",
         [
             Part(
@@ -97,8 +97,8 @@ def success_curves(draws: Draws) -> Problem:
         ],
         charts.curves(
             {"method A": [*enumerate(quick)], "method B": [*enumerate(steady)]},
-            charts.Axis("evaluations, in thousands", range(9)),
-            charts.Axis("runs solved, %", range(0, 101, 10)),
+            charts.Axis("thousands of evaluations", range(9)),
+            charts.Axis("% of runs solved", range(0, 101, 10)),
         ),
     )
 

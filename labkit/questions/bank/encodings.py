@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from labkit.catalogue import BinaryDecoder, BinaryEncoder, BitsNeeded, ToGray
+from labkit.catalogue import BitsNeeded
 from labkit.questions.catalogued import catalogued
 from labkit.questions.faults import Fault, Listing
-from labkit.questions.labs import encodings
+from labkit.questions.labs.encodings import DECODER, ENCODER, QUESTION, TO_GRAY
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, integers, need
 from labkit.questions.writing import bits, number
 
 LESSON = Lesson(7, "Encodings")
-DECODER, ENCODER, TO_GRAY = BinaryDecoder(), BinaryEncoder(), ToGray()
 BITS_NEEDED = BitsNeeded(hints={"too-few-bits": "With so few bits the values are too far apart."})
 
 
@@ -109,7 +108,7 @@ def decode_and_encode(draws: Draws) -> Problem:
             Part(
                 f"Which value does {bits(chromosome)} stand for?",
                 value,
-                f"{number(low)} + {DECODER.on(chromosome).number} × {span} / 31.",
+                f"{number(low)} + {number(DECODER.on(chromosome).number)} × {span} / 31.",
                 wrong_value,
                 places=3,
             ),
@@ -152,4 +151,4 @@ def hamming_cliff(draws: Draws) -> Problem:
     )
 
 
-LESSON.add("lab-encodings", "Two variables in Gray code", 7, encodings.QUESTION.make)
+LESSON.add("lab-encodings", "Two variables in Gray code", 7, QUESTION.make)

@@ -118,7 +118,8 @@ def parsimony(draws: Draws) -> Problem:
             ),
             Part(
                 f"A rival has {rival_size} nodes and the error {rival_error}. Parsimony pressure "
-                "adds a price for each node to the error. At which price do the two tie?",
+                "adds a price for each node to the error. At which price do the two tie? "
+                "Work with the unrounded error.",
                 (error - rival_error) / (rival_size - 5),
                 f"The rival's {rival_size - 5} extra nodes must cost what it gains: "
                 f"({number(error)} − {rival_error}) / {rival_size - 5}.",

@@ -70,7 +70,7 @@ def universal_sampling(draws: Draws) -> Problem:
 
 @LESSON.question("The champion takes over", minutes=3)
 def takeover(draws: Draws) -> Problem:
-    size, champions = draws.choice([40, 50, 80, 100, 200]), draws.integer(3, 9)
+    size, champions = draws.choice([36, 48, 60, 72, 96, 120, 240]), draws.integer(3, 9)
     k, kept = draws.integer(2, 5), draws.integer(2, 4)
     share, copies = champions / size, [champions]
     while copies[-1] < size:
@@ -84,7 +84,7 @@ def takeover(draws: Draws) -> Problem:
                 "may be drawn twice. What share of the next generation, from 0 to 1, do you "
                 "expect to be champions?",
                 1 - (1 - share) ** k,
-                f"A champion wins unless all draws miss: $1 - (1 - {share:g})^{k}$.",
+                f"A champion wins unless all draws miss: $1 - (1 - {champions}/{size})^{k}$.",
                 [
                     ((1 - share) ** k, "That is the chance that no champion is drawn."),
                     (k * share, "That counts a tournament with two champions twice."),

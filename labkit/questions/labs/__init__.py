@@ -64,5 +64,5 @@ def _step(named: tuple[str, str], part: Part) -> Step:
     def always(value: Any) -> Callable[[Any], Any]:
         return lambda own: value
 
-    wrong = [Wrong(known.label, always(known.answer), known.hint) for known in part.mistakes]
+    wrong = [Wrong(it.label, always(it.answer), it.hint) for it in part.named_mistakes]
     return Step(named[0], always(part.answer), named[1], wrong, EXACT)

@@ -11,7 +11,13 @@ from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws
 from labkit.questions.writing import bits, number, point, row
 
-FROM_GRAY, TO_GRAY, DECODER, ENCODER = FromGray(), ToGray(), BinaryDecoder(), BinaryEncoder()
+FROM_GRAY, TO_GRAY, ENCODER = FromGray(), ToGray(), BinaryEncoder()
+DECODER = BinaryDecoder(
+    hints={
+        "divides-by-2^n": "Five bits name 32 values, which have 31 steps between them.",
+        "low-ignored": "The steps are counted from the low end, not from 0.",
+    }
+)
 
 
 def draw(draws: Draws) -> Numbers:

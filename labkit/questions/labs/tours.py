@@ -12,7 +12,7 @@ from labkit.questions.question import Draws
 from labkit.questions.writing import added, table
 
 TOWNS = 8
-PMX = PartiallyMappedCrossover()
+PMX = PartiallyMappedCrossover(hints={"stop-included": "The stretch has only three places."})
 LENGTH = TourLength(hints={"places-as-towns": "Visit the towns in the mother's order."})
 GAIN = ReversalGain(hints={"last-left-out": "Both of the two places belong to the stretch."})
 
@@ -63,7 +63,8 @@ def pose(own: Any) -> Problem:
             Part(
                 "Give their child by partially mapped crossover (PMX). It keeps the mother's towns "
                 f"in the places {own.start} to {own.stop - 1}, both included. Every other place "
-                "starts from the father's town.",
+                "gets the father's town from that place. As long as that town is in the stretch, "
+                "find the place where the mother has it, and take the father's town from there.",
                 child,
                 f"The mapping is {', '.join(mapping)}. Follow it from each of the father's towns "
                 "that the stretch has already, until you reach a town that it has not.",
