@@ -24,8 +24,8 @@ def row(values: Any, between: str = ", ") -> str:
 
 
 def point(values: Any) -> str:
-    """Write numbers in round brackets."""
-    return f"({row(values)})"
+    """Write numbers in round brackets, and keep them on one line."""
+    return "(" + row(values, ",\N{NO-BREAK SPACE}") + ")"
 
 
 def added(values: Any) -> str:

@@ -61,9 +61,11 @@ def schema_theorem(draws: Draws) -> Problem:
     return Problem(
         f"Follow the schema $H$ = `{schema}` in this population. A star means either bit."
         + table({"Chromosome": map(bits, population), "Fitness": fitness})
-        + "The schema theorem says that its expected members in the next generation are at least "
+        + "The schema theorem says that its expected members in the next generation are at least"
+        "\n\n"
         r"$m \cdot \dfrac{f(H)}{\overline{f}} \cdot \left(1 - p_c \dfrac{\delta(H)}{L - 1}\right) "
-        r"\cdot (1 - p_m)^{o(H)}$. Here $m$ is the number of members now, $f(H)$ is "
+        r"\cdot (1 - p_m)^{o(H)}$"
+        "\n\nHere $m$ is the number of members now, $f(H)$ is "
         r"their mean fitness, and $\overline{f}$ is that of the whole population.",
         [
             Part(
