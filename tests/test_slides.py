@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 import nbformat
 import pytest
@@ -38,6 +39,7 @@ MEASURE = """() => Reveal.getSlides().map((slide, number) => {
 })"""
 
 
+@cache
 def pieces_of(path):
     return reading.pieces(read_notebook(path)["cells"])
 

@@ -55,7 +55,8 @@ def _interest(control: Control, said: str) -> float:
     score = sum(bool(re.search(rf"\b{stem}", said)) for stem in stems) / max(len(stems), 1)
     if isinstance(control, Choice) and control.kind != "box" and not _plays(control):
         others = (text.lower() for text in control.texts if text != control.state()["text"])
-        score += 0.5 * any(_names(said, text) for text in others if len(text) > 1)
+        if score or control.kind == "list":  # a number alone may belong to any slider
+            score += 0.5 * any(_names(said, text) for text in others if len(text) > 1)
     if not isinstance(
         control, Choice
     ):  # we cannot know which cells or places the reader would pick

@@ -89,3 +89,11 @@ def test_tables_fit_a_phone(phone, site):
     edges = "tables => tables.map(table => table.getBoundingClientRect().right)"
     assert max(phone.locator("article table").evaluate_all(edges)) <= 360
     assert phone.locator("table.cards").count() > 0
+
+
+def test_a_figure_can_be_enlarged_on_a_phone(phone, site):
+    phone.goto(page_of(site, reading.LESSONS[0]).as_uri())
+    phone.locator("div.cell_output img").first.click()
+    assert phone.locator("dialog img").bounding_box()["width"] > 800
+    phone.get_by_role("button", name="Close").click()
+    assert not phone.locator("dialog").is_visible()

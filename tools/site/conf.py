@@ -29,8 +29,8 @@ napoleon_use_ivar = True
 
 html_theme = "furo"
 html_theme_options = {"announcement": "A copy for reading: the pictures are stills."}
-html_static_path = ["site.css", "tables.js"]
-html_js_files = [("tables.js", {"defer": "defer"})]
+html_static_path = ["site.css", "tables.js", "figures.js"]
+html_js_files = [(name, {"defer": "defer"}) for name in ("tables.js", "figures.js")]
 html_css_files = ["site.css"]
 html_show_copyright = False
 html_copy_source = False
