@@ -60,7 +60,7 @@ class Site:
         """
         body = f"(function () use ($make, $given) {{ global $CFG, $DB; {code} }})()"
         script = f"{PRELUDE}$result = {body}; echo PHP_EOL, json_encode($result);"
-        said = _run([*PHP, "--", json.dumps(given)], input=script, cwd=self.folder)
+        said = run([*PHP, "--", json.dumps(given)], input=script, cwd=self.folder)
         return json.loads(said.splitlines()[-1])
 
     def course(self, people: list[dict[str, str]]) -> tuple[int, dict[str, int]]:
@@ -162,7 +162,7 @@ def running_moodle(source: Path, folder: Path) -> Iterator[Site]:
         if not (folder / "installed").exists():
             install = ["admin/cli/install_database.php", "--agree-license", "--shortname=trial"]
             admin = [f"--adminpass={site.password}", "--adminemail=admin@example.org"]
-            _run([*PHP, *install, *admin], cwd=code)
+            run([*PHP, *install, *admin], cwd=code)
             (folder / "installed").touch()
         host = site.address.removeprefix("http://")
         server = [*PHP, "-d", "opcache.enable_cli=1", "-S", host, "-t", str(code)]
@@ -198,7 +198,7 @@ def _database(folder: Path, password: str) -> Iterator[int]:
         for path in (folder, given) if user else ():
             shutil.chown(path, user)
         create = [str(programs / "initdb"), "--username=moodle", "--auth=scram-sha-256", "-EUTF8"]
-        _run([*create, f"--pwfile={given}", "--no-locale", str(folder)], user=user, cwd=folder)
+        run([*create, f"--pwfile={given}", "--no-locale", str(folder)], user=user, cwd=folder)
         given.unlink()
     port = _free_port()
     command = [str(programs / "postgres"), "-D", str(folder), "-F", "-k", "", "-h", LOOPBACK]
@@ -235,7 +235,8 @@ def _free_port() -> int:
         return listener.getsockname()[1]
 
 
-def _run(command: list[str], **options: Any) -> str:
+def run(command: list[str], **options: Any) -> str:
+    """Run a command and give what it printed. If it fails, say that instead."""
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")

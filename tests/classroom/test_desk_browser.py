@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from classroom.course import Marker
 from classroom.desk import running_desk
-from classroom.examples import moodle_path, plus, worksheet_rows
+from classroom.examples import answering, moodle_path, plus, worksheet_rows
 from lessons.jupyterlab import PATIENCE, open_page
 from PIL import Image
 from playwright.sync_api import expect
@@ -110,3 +110,53 @@ def test_marking_a_class(course, chromium):
     assert "Say when it stops." in course.delivered["502"]
     assert not slips
     assert {urlsplit(url).hostname for url in asked} <= {"127.0.0.1", None}
+
+
+def test_slips_of_the_keys_shares_groups_and_attempts(course, chromium):
+    books = course.release(
+        [["id", "group"], ["a", "One"], ["b", "One"], ["c", "Two"], ["d", "Two"]]
+    )
+    course.grade({f"{student}.ipynb": dumps(book) for student, book in books.items()}, defence=10)
+    graded = course.open()
+    for name, value in {"answer method": 1, "answer results": 2, "comment method": "Old."}.items():
+        graded.set_mark("d", name, value)
+    course.grade({"d.ipynb": answering(books["d"], method="Written again.")})
+    expect.set_options(timeout=PATIENCE * 1000)
+    with open_page(chromium, (1366, 650)) as page, running_desk(course.out, "--port", "0") as desk:
+        keys = page.keyboard
+
+        def see(selector, text):
+            expect(page.locator(selector)).to_contain_text(text)
+
+        page.goto(desk[1])
+        see("#asked", "Describe the method.")
+        keys.type("1\tGood.\n")
+        keys.type("2a well-argued")  # `a` is a reusable comment, and Tab was forgotten.
+        expect(page.locator("#comment")).to_have_value("a well-argued")
+        keys.type("\n3++")
+        see("#student", "c")
+        keys.type("\n1")
+        page.wait_for_timeout(1000)
+        keys.type("2")
+        see("#saving", "Not saved yet")
+        assert "method" not in course.open().grades["d"].to_mark.marks.answers
+
+        see("#answer .earlier", "Attempt 1 had 1 points")
+        page.fill("#points", "0")
+        keys.press("Tab")  # Now the first attempt counts, but the second stays on the screen.
+        see("#attempts button:last-child", "Attempt 2: 22")
+        keys.type("Worse.\n")
+        page.click('nav [href="#class"]')
+        page.select_option("#group", "Two")
+        page.select_option("#share", "1/2")
+        expect(page.locator("#students tr")).to_have_count(2)
+        page.click('nav [href="#mark"]')
+        see("#student", "c")
+        page.click("#parts >> text=Defence")
+        keys.type("8\n")
+        see("#saving", "All saved")
+
+    a, b, c, d = course.open().grades.values()
+    assert [grade.marks.answers["method"] for grade in (a, b, c, d)] == [1, 2, 3.5, 1]
+    assert (a.marks.comments, c.marks.comments, c.marks.defence) == ({"method": "Good."}, {}, 8)
+    assert [each.marks.comments["method"] for each in d.attempts] == ["Old.", "Worse."]

@@ -51,13 +51,14 @@ class Rows:
             | {"comment": f"comment {q.name}"}
             for q in outline.pointed
         ] or [{"name": "", "title": "The report", "field": "report", "comment": "comment"}]
+        if state.rules.defence:
+            parts.append({"name": "", "title": "Defence", "field": "defence", "comment": "comment"})
         return {
             "title": outline.title,
             "parts": parts,
             "most": self.graded.fields,
             "maximum": state.maximum,
             "tasksOnly": state.rules.tasks_only,
-            "defence": state.rules.defence,
             "groups": sorted({state.group_of(student) for student in state.students} - {""}),
             "id": digest([state.release, str(self.graded.folder.resolve())]),
         }
@@ -93,10 +94,17 @@ class Rows:
         remarks = (grade if counts else each).remarks
         return {
             "attempt": attempt.id,
-            "outcome": outcome(each) + ", and it counts" * (counts and each.final),
+            "outcome": outcome(each),
+            "briefly": _briefly(each, counts and grade.final),
             "work": str(self.graded.work(student, attempt.id)),
             "checked": each.checked,
             "result": job.result.stem if job and job.result.exists() else "",
             "marks": marks,
             "remarks": viewer.told(" ".join(remarks), student, files),
         }
+
+
+def _briefly(attempt: Grade, counts: bool) -> str:
+    if attempt.set_aside or attempt.score is None:
+        return "set aside" if attempt.set_aside else attempt.status
+    return points(attempt.score) + (", counts" if counts else "" if attempt.final else " so far")

@@ -147,7 +147,8 @@ def _compare_variants(attempt: Attempt, holders: Mapping[tuple[object, ...], str
         return
     claim, own = attempt.notebook.claim, attempt.student.variant
     if claim is None:
-        attempt.private_notes.append("The notebook does not say which variant it is.")
+        has_numbers = bool(attempt.student.problem)  # A project has none.
+        attempt.private_notes += ["The notebook does not say which variant it is."] * has_numbers
         return
     if identity(claim) == identity(own):
         return

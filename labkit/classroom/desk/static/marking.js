@@ -48,9 +48,9 @@ function go(place, attempt = desk.pinned?.student === place.student ? desk.pinne
     say($("last"), `Before: ${row().label}, ${part().title}, ${given}. Home goes back.`);
     left = here;
   }
-  const before = desk.pinned;
   pin(place.student, attempt);
-  if (JSON.stringify(before) !== JSON.stringify(desk.pinned)) overrides = [];
+  const shown = desk.rows.get(place.student);
+  overrides = overrides.filter(({ student, work }) => student === shown.key && work.startsWith(shown.attempt));
   here = place;
   history.replaceState(null, "", `#mark/${here.student}/${here.part}`);
   points.bind(here.student, part().field);
@@ -148,8 +148,8 @@ function newChip(number) {
   return make("button", { onclick }, make("b"), make("span", { className: "soft" }), make("progress"));
 }
 
-function attemptChip({ attempt, outcome }, place) {
-  const chip = make("button", { onclick: () => go(here, attempt) }, make("b", {}, `Attempt ${place + 1}: `), outcome);
+function attemptChip({ attempt, outcome, briefly }, place) {
+  const chip = make("button", { title: outcome, onclick: () => go(here, attempt) }, make("b", {}, `Attempt ${place + 1}: `), briefly);
   chip.setAttribute("aria-pressed", attempt === row().attempt);
   return chip;
 }
@@ -160,7 +160,7 @@ function notices() {
   const found = [];
   if (remarks) found.push(notice(remarks, " ", cases ? make("a", { href: "#held" }, "Settle it") : ""));
   if (desk.lab.tasksOnly) found.push(notice("Only the tasks count in this class. Points here are kept, but not counted."));
-  if (points.name !== "report" && isGiven(row(), "report")) {
+  if (points.name.startsWith("answer") && isGiven(row(), "report")) {
     const seen = editsOf(row(), "report").map((edit) => edit.id);
     const onclick = () => save({ student: key, field: "report", value: "", work, seen });
     const whole = `The whole report has ${valuesOf(row(), "report").join(" or ")} points, which count instead. `;

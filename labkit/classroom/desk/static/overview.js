@@ -7,23 +7,20 @@ import { act, ask, choose, desk, settings, valuesOf } from "./store.js";
 const MOST_MARKERS = 6;
 const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
-const defended = () => desk.lab.defence > 0 || everybody().some((row) => isGiven(row, "defence"));
-
 export function drawClass() {
   const { parts, most, maximum } = desk.lab;
-  const withDefence = defended();
   const heading = (title, top) => make("th", {}, title, top ? make("small", {}, `of ${top}`) : "");
   const titles = parts.map((part) => heading(part.title, most[part.field]));
-  const headings = [heading("Student"), heading("Tasks"), ...titles, ...(withDefence ? [heading("Defence", most.defence)] : []), heading("Score", maximum), heading("")];
+  const headings = [heading("Student"), heading("Tasks"), ...titles, heading("Score", maximum), heading("")];
   $("headings").replaceChildren(make("tr", {}, ...headings));
   const wanted = $("find").value.trim().toLowerCase();
   const rows = everybody().filter((row) => inGroup(row) && row.label.toLowerCase().includes(wanted));
   $("group").replaceChildren(new Option("all groups", ""), ...desk.lab.groups.map((name) => new Option(name, name, false, name === settings.group)));
   $("group").hidden = !desk.lab.groups.length;
-  $("students").replaceChildren(...rows.map((row) => line(row, withDefence)));
+  $("students").replaceChildren(...rows.map(line));
 }
 
-function line(row, withDefence) {
+function line(row) {
   const link = (part, text, className = "") => make("a", { href: `#mark/${row.key}/${part}`, className }, text);
   const marks = desk.lab.parts.map((part, number) => {
     const values = valuesOf(row, part.field);
@@ -36,7 +33,6 @@ function line(row, withDefence) {
   const feedback = row.final && !settings.hidden && !desk.news.behind;
   const page = feedback ? make("a", { href: `feedback-${row.key}.html`, target: "_blank" }, "feedback") : "";
   const name = link(0, make("span", {}, make("bdi", {}, row.label), make("span", { className: "soft" }, row.group && ` ${row.group}`)));
-  if (withDefence) marks.push(valuesOf(row, "defence").join(" or "));
   const cells = [name, row.tasks, ...marks, score, held || page];
   return make("tr", { className: isMine(row) ? "" : "theirs" }, ...cells.map((cell) => make("td", {}, cell)));
 }

@@ -24,7 +24,8 @@ export function isGiven(row, field) {
 
 /** A mark for the whole report, a total or an exemption leaves nothing to do for a question. */
 export function isDone(row, part) {
-  return !desk.lab.most[part.field] || row.settled || isGiven(row, "report") || isGiven(row, part.field);
+  const whole = part.field !== "defence" && isGiven(row, "report");
+  return !desk.lab.most[part.field] || row.settled || whole || isGiven(row, part.field);
 }
 
 export function answersLeft() {
