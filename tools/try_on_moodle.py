@@ -86,24 +86,27 @@ class Assignment:
     # What students do.
 
     def hand_in(self, student: str, day: float, *code: str, pdf: bool = False) -> None:
-        """Hand in a solved notebook with more `code`, so many days after the deadline."""
+        """Hand in a solved notebook with more `code`, or add a PDF, so many days after the deadline."""
         release = load_release(Path(self.name))
         lab, (own,) = release.as_issued(), (s for s in release.students if s.name.endswith(student))
         notebook = reference_copy(lab, lab.variant_from(own.variant))
         notebook["cells"] += [{"cell_type": "code", "source": each} for each in code]
-        files = {"work.ipynb": dumps(notebook)} | ({"sketch.pdf": "%PDF"} if pdf else {})
+        files = {"sketch.pdf": "%PDF"} if pdf else {"work.ipynb": dumps(notebook)}
         Path("files.json").write_text(json.dumps(files), encoding="utf-8")
         self.php(
             """\\core\\session\\manager::set_user($DB->get_record('user', ['id' => $user]));
-            $draft = file_get_unused_draft_itemid(); $notices = [];
+            $draft = 0; $notices = []; $submission = $assign->get_user_submission($user, true);
+            file_prepare_draft_area($draft, $context->id, 'assignsubmission_file',
+                'submission_files', $submission->id);
             $place = ['contextid' => context_user::instance($user)->id, 'component' => 'user',
-                'filearea' => 'draft', 'itemid' => $draft, 'filepath' => '/'];
+                'filearea' => 'draft', 'itemid' => $draft, 'filepath' => '/',
+                'timemodified' => $given->time];
             foreach (json_decode(file_get_contents($given->files)) as $name => $text) {
                 get_file_storage()->create_file_from_string($place + ['filename' => $name], $text);
             }
             $form = (object) ['files_filemanager' => $draft];
             if (!$assign->save_submission($form, $notices)) throw new Exception(join($notices));
-            $newest = ['id' => $assign->get_user_submission($user, false)->id];
+            $newest = ['id' => $submission->id];
             $DB->set_field('assign_submission', 'timemodified', $given->time, $newest);""",
             student,
             files=str(Path("files.json").resolve()),
@@ -142,7 +145,8 @@ class Assignment:
     def grade(self, options: str = "") -> str:
         """Take step 4."""
         download = self.teacher.fetch(VIEW, id=self.module, action="downloadall").content
-        Path("submissions.zip").write_bytes(download)
+        if download.startswith(b"PK"):  # Otherwise Moodle says that there is nothing to download.
+            Path("submissions.zip").write_bytes(download)
         self.download_worksheet()
         return labkit(
             f"grade {self.name} submissions.zip -o {self.name}-results --sheet worksheet.csv "
@@ -205,6 +209,7 @@ def second_attempts(site: Site) -> None:
     for student, day in days.items():
         lab.hand_in(student, day)
     lab.hand_in("reopened", -1, SPOILT)
+    lab.hand_in("pdf", 3, pdf=True)  # before anything has been graded
     lab.grade()
     for student in lab.students:
         lab.mark(student, report=17.2)
@@ -212,7 +217,7 @@ def second_attempts(site: Site) -> None:
     lab.upload()
     expect("the first upload", lab.in_moodle(), [97.2, 77.2, 77.2, 92.2, 97.2, 97.2])
 
-    lab.hand_in("pdf", 5, pdf=True)
+    lab.hand_in("late", 5, pdf=True)
     lab.php("$assign->save_user_extension($user, $given->to);", "extended", to=lab.due + 2 * DAY)
     lab.reopen("reopened")
     lab.edit_by_hand("edited", 60)

@@ -71,7 +71,7 @@ def grade_class(
         state.rules.column = chosen.column
         roster = read_roster(sheet) if sheet else None
         new_sheet = _take_sheets(state, release, roster)
-        if sheet and roster and (new_sheet or _is_another_file(sheet, roster, state)):
+        if sheet and roster and (new_sheet or _is_another_export(sheet, roster, state)):
             state.sheet_saved, state.sent_from_sheet = roster.platform.saved(sheet), {}
             state.sheet = roster.sheet
         state.groups |= dict.fromkeys(sorted(arrivals.listed(state)) if group else (), group)
@@ -111,11 +111,10 @@ def _refuse_odd_rules(rules: Rules, outline: Outline) -> None:
         raise ClassroomError("This work has no tasks, so --tasks-only would count nothing.")
 
 
-def _is_another_file(sheet: Path, roster: Roster, state: State) -> bool:
-    """Tell a new download that happens to say just what the last one said."""
-    if roster.platform.keeps_newer:
-        return sheet.stat().st_mtime > state.sheet_saved
-    return state.sheet is not None and Path(state.sheet.name).name != sheet.name
+def _is_another_export(sheet: Path, roster: Roster, state: State) -> bool:
+    """Tell a new export that says just what the last one said, where it matters how old it is."""
+    last = Path(state.sheet.name).name if state.sheet else ""
+    return not roster.platform.keeps_newer and sheet.name != last
 
 
 def _waiting(graded: GradedClass) -> list[Job]:

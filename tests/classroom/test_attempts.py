@@ -1,10 +1,13 @@
 """Handing in twice. The small lab has 20 points for tasks and 10 for answers; a day costs 3."""
 
+import zipfile
+
 import pytest
 from classroom.course import Moodle
 from classroom.examples import answering, moodle_path, plus, read_grades
 
 from labkit.classroom import ClassroomError
+from labkit.classroom.grade import grade_class
 from labkit.classroom.gradebook import write_gradebook
 
 
@@ -182,3 +185,22 @@ def test_a_missing_student_stays_missing_after_another_group_is_graded(course, t
         course.grade(files, moodle.worksheet(*listed), tasks_only=True, group=group)
     rows = write_gradebook([course.out], tmp_path / "g.csv", missing_as_zero=True)
     assert [(row.person.group, row.total) for row in rows] == [("A", 100), ("A", 0), ("B", 100)]
+
+
+def test_a_classmates_copy_takes_nobodys_attempt_away(course):
+    solved = course.release([["id"], ["a"], ["b"]])
+    for student in "ab":
+        course.grade({f"{student}/small.ipynb": plus(solved["a"])})
+    assert course.scores == {"a": ("graded", "20"), "b": ("wrong-variant", "")}
+
+
+@pytest.mark.parametrize(("sent", "days"), [((4, 11), 0), ((4, 15), 1), ((9, 12), 5)])
+def test_the_times_in_moodles_zip_date_a_notebook_that_was_never_seen_alone(course, sent, days):
+    moodle, solved, download = Moodle(3), course.release(), course.folder / "all.zip"
+    moodle.hand_in("501", 5)  # It was due on the 4th, at noon.
+    with zipfile.ZipFile(download, "w") as archive:
+        for name, text, time in ("a.ipynb", plus(solved["501"]), sent), ("b.pdf", "", (9, 12)):
+            archive.writestr(zipfile.ZipInfo(moodle_path(1, name), (2027, 1, *time, 0, 0)), text)
+    sheet = course.file("sheet.csv", moodle.worksheet())
+    graded = grade_class(course.folder / "release", download, course.out, sheet=sheet).graded
+    assert graded.grades["501"].days_late == days

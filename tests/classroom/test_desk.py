@@ -147,7 +147,7 @@ def test_a_changed_answer_is_shown_beside_the_old_one_and_takes_no_mark_unread(c
     tab.save(1, "answer method", "3")  # The page still shows the first attempt.
     assert [tab.values(1, f"answer {name}") for name in ("method", "results")] == [[], ["2"]]
     shown = tab.act("answer", student=tab.rows[1]["key"], question="method")["html"]
-    assert re.search("Written again.*Attempt 1 had 3 points.*Look for the", shown, re.S)
+    assert re.search("Written again.*Attempt 1 was given 3.*Look for the", shown, re.S)
     tab.click("Keep these marks")
     assert (tab.rows[1]["score"], tab.rows[1]["final"]) == ("25", True)
     tab.click("Undo")

@@ -141,7 +141,7 @@ def test_slips_of_the_keys_shares_groups_and_attempts(course, chromium):
         see("#saving", "Not saved yet")
         assert "method" not in course.open().grades["d"].to_mark.marks.answers
 
-        see("#answer .earlier", "Attempt 1 had 1 points")
+        see("#answer .earlier", "Attempt 1 was given 1")
         page.fill("#points", "0")
         keys.press("Tab")  # Now the first attempt counts, but the second stays on the screen.
         see("#attempts button:last-child", "Attempt 2: 22")

@@ -92,7 +92,9 @@ def attempts_of(
     sightings = []
     for delivery in deliveries:
         found = _attempts_in(student, delivery.files, chosen)
-        sightings.append(([attempt.id for attempt in found], delivery.standing))
+        sightings.append(
+            ({attempt.id: _head_start(attempt) for attempt in found}, delivery.standing)
+        )
         new = [attempt for attempt in found if attempt.id not in attempts]
         for attempt in new:
             attempt.number, attempt.received = len(attempts) + 1, delivery.received
@@ -102,6 +104,15 @@ def attempts_of(
     for name, standing in standings_of(sightings).items():
         attempts[name].standing = standing
     return list(attempts.values()) or [_nothing(student, deliveries)]
+
+
+def _head_start(attempt: Attempt) -> float:
+    """Say how many days before the last of its files the work itself was sent to the platform."""
+    work = [file for file in attempt.files if file is attempt.notebook or file.kept]
+    if not work or not all(file.sent_by_owner and file.modified for file in attempt.files):
+        return 0
+    newest, ours = (max(file.modified for file in files) for files in (attempt.files, work))
+    return (newest - ours) / 86_400
 
 
 def _nothing(student: Recipient, deliveries: Sequence[Delivery]) -> Attempt:

@@ -4,13 +4,14 @@ Nothing is ever unpacked to disk: a notebook is read straight into memory, so no
 archive can lead anywhere.
 """
 
+import calendar
 import io
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -38,6 +39,7 @@ class File:
     size: int
     opener: Callable[[], IO[bytes]]
     refusal: str = ""
+    modified: float = 0  # in seconds, by the zip that it came in; a folder's times say nothing
 
     @property
     def is_notebook(self) -> bool:
@@ -120,7 +122,14 @@ def _members(archive: zipfile.ZipFile) -> Iterator[File]:
             refusal = "is protected by a password"
         elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             refusal = "is compressed by an unusual method"  # whose output zipfile cannot bound
-        yield File(name, member.file_size, partial(archive.open, member), refusal)
+        yield File(name, member.file_size, partial(archive.open, member), refusal, _time(member))
+
+
+def _time(member: zipfile.ZipInfo) -> float:
+    try:
+        return calendar.timegm(member.date_time)
+    except ValueError:
+        return 0
 
 
 def _name(member: zipfile.ZipInfo) -> str:
@@ -148,9 +157,15 @@ def _unzipped(file: File, every_file: bool) -> list[File]:
         if not 1 <= len(notebooks) <= MAX_NOTEBOOKS_IN_STUDENT_ZIP:
             raise Unreadable(f"holds {len(notebooks)} notebooks")
     except Unreadable as error:
-        return [File(file.path, file.size, file.opener, str(error))]
+        return [replace(file, refusal=str(error))]
     return [
-        File(f"{file.path}/{n.path}", n.size, partial(_open_inner, file, n.path), n.refusal)
+        replace(
+            file,
+            path=f"{file.path}/{n.path}",
+            size=n.size,
+            opener=partial(_open_inner, file, n.path),
+            refusal=n.refusal,
+        )
         for n in (members if every_file else notebooks)
     ]
 

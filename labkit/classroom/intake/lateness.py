@@ -14,17 +14,20 @@ from labkit.classroom.platforms.base import Standing
 UNDATED = Standing(submitted=False)  # The work has come, but no sheet has told of it.
 
 
-def standings_of(sightings: Sequence[tuple[list[str], Standing]]) -> dict[str, Standing]:
-    """Date each attempt. A sighting has the attempts in a download, and what the sheet said."""
+def standings_of(sightings: Sequence[tuple[dict[str, float], Standing]]) -> dict[str, Standing]:
+    """Date each attempt. A sighting has the attempts in a download, and what the sheet said.
+
+    With each attempt comes its head start: by how many days it is older than that hand-in.
+    """
     said: dict[str, list[Standing]] = defaultdict(list)
-    brought: dict[str, list[str]] = {}  # by the time of a hand-in, the attempts that it brought
+    brought: dict[str, dict[str, float]] = {}  # by the time of a hand-in, its attempts
     for attempts, standing in sightings:
         is_new = not all(any(each.submitted for each in said[name]) for name in attempts)
         if standing.sent and standing.submitted and is_new:
             brought.setdefault(standing.sent, attempts)
         # A sheet that is older or newer than its download still speaks of its own hand-in.
-        for name in brought.get(standing.sent, attempts):
-            said[name].append(standing)
+        for name, head_start in brought.get(standing.sent, attempts).items():
+            said[name].append(_earlier(standing, head_start))
         for name in attempts:
             said[name] = said[name] or [UNDATED]
     dated = {name: min(standings, key=_lateness) for name, standings in said.items()}
@@ -33,6 +36,13 @@ def standings_of(sightings: Sequence[tuple[list[str], Standing]]) -> dict[str, S
         newest = min(extended, key=_lateness)
         dated = {name: _extended(standing, newest) for name, standing in dated.items()}
     return dated
+
+
+def _earlier(standing: Standing, days: float) -> Standing:
+    left = max(math.ceil(standing.late_by - days), 0)
+    if not standing.late_by or left == standing.days_late:
+        return standing
+    return replace(standing, days_late=left, sent=f"before {standing.sent}")
 
 
 def _lateness(standing: Standing) -> tuple[int, float]:

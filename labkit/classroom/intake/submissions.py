@@ -1,6 +1,6 @@
 """Look inside each file of a download, and keep a copy of every notebook."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,7 @@ class Submission:
     suspects: tuple[str, ...] = ()  # whose it may then be
     sent_by_owner: bool = False  # whether the platform's sender is known to be the owner
     kept: str = ""  # its name among the copies, if it came beside a project
+    modified: float = 0  # see `File`
 
     @property
     def id(self) -> str:
@@ -61,6 +62,10 @@ class Submission:
 
 def look_inside(file: File, copies: Path, keep_all: bool = False) -> Submission:
     """Read one file. Its contents go to the folder of `copies`, so memory stays flat."""
+    return replace(_read(file, copies, keep_all), modified=file.modified)
+
+
+def _read(file: File, copies: Path, keep_all: bool) -> Submission:
     name = file.path.rpartition("/")[2]
     try:
         if keep_all and not file.is_notebook:

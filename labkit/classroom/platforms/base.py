@@ -44,6 +44,7 @@ class Standing:
     sent: str = ""  # when the newest hand-in was made or last changed, as the platform spells it
     reopened: bool = False  # whether it waits for another hand-in
     extended: bool = False  # whether the student has an extension
+    late_by: float = 0  # days and parts of a day, where the platform tells them
 
 
 @dataclass(frozen=True)

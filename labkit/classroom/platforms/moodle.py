@@ -23,7 +23,13 @@ FOLDER = re.compile(r"(?:^|/)(([^/]*?)_(\d+)_assignsubmission_)([a-z]+)(_?/|_)")
 DATE = re.compile(r"\d{4}.{0,40}\d[:.h]\d\d")
 REOPENED = "reopened|повторно|знову|відновлен|возобновл|erneut|rouvert|réouvert|reabiert"
 # How a unit of lateness begins in English, Ukrainian and Russian, and its length in days.
-UNITS = {"year": 365.0, "day|дн|ден|доб": 1.0, "hour|год|час": 1 / 24, "min|sec|хв|мин|сек": 1e-5}
+UNITS = {
+    "year": 365.0,
+    "day|дн|ден|доб": 1.0,
+    "hour|год|час": 1 / 24,
+    "min|хв|мин": 1 / 1440,
+    "sec|сек": 1e-5,
+}
 
 
 @dataclass(frozen=True)
@@ -92,21 +98,22 @@ def _standing(status: str, submitted: str) -> Standing:
     # A part with a number in it is a span of time, unless it is the date of an extension.
     spans = [part for part in parts[1:] if re.search(r"\d", part) and not DATE.search(part)]
     sent = submitted != "-" if submitted else None
-    days, time = _days(spans[0]) if spans and sent is not False else 0, submitted * bool(sent)
+    span, time = _days(spans[0]) if spans and sent is not False else 0, submitted * bool(sent)
     extended = any(DATE.search(part) for part in parts[1:])
     if re.match(REOPENED, text, re.I):  # Its time and lateness are those of the reopening.
         return Standing(text, False, sent=time, reopened=True)
-    return Standing(text, sent, draft, days, time, extended=extended)
+    days = None if span is None else math.ceil(span)
+    return Standing(text, sent, draft, days, time, extended=extended, late_by=span or 0)
 
 
-def _days(span: str) -> int | None:
+def _days(span: str) -> float | None:
     days = 0.0
     for count, word in re.findall(r"(\d{1,4})\s*(\w*)", span):
         unit = next((size for start, size in UNITS.items() if re.match(start, word)), None)
         if unit is None:
             return None
         days += int(count) * unit
-    return math.ceil(days)
+    return days
 
 
 @dataclass(kw_only=True)

@@ -8,7 +8,7 @@ from labkit.classroom import ClassroomError
 from labkit.classroom.files import digest
 from labkit.classroom.intake.attempts import Attempt, Delivery
 from labkit.classroom.intake.download import File
-from labkit.classroom.intake.owners import Owners
+from labkit.classroom.intake.owners import Owners, identity
 from labkit.classroom.intake.submissions import Submission, look_inside
 from labkit.classroom.platforms import roster_in, sender_of
 from labkit.classroom.platforms.base import Roster, Standing
@@ -113,11 +113,13 @@ def _forget_misplaced(state: State, arriving: list[Submission]) -> None:
     places = {file.place for file in arriving}
     by_hand = {file.digest for file in arriving if not file.sent_by_owner}
     owners = {(file.owner, file.digest) for file in arriving if file.owner}
+    variants = {student.id: identity(student.variant) for student in state.students}
 
     def stays(file: Submission) -> bool:
         if (file.owner, file.place) in now or (file.owner, file.digest) in owners:
             return True
-        moved = file.place in places or (not file.sent_by_owner and file.digest in by_hand)
+        is_theirs = file.sent_by_owner or variants.get(file.owner) == identity(file.claim or {})
+        moved = file.place in places or (not is_theirs and file.digest in by_hand)
         return not moved and bool(file.owner or file.copy)
 
     for delivery in state.deliveries:
