@@ -65,8 +65,9 @@ def test_a_lecture_has_the_whole_lesson_and_asks_before_it_answers(path):
     assert kinds.count("predict") == source.count("> **Predict")
     for number in (n for n, kind in enumerate(kinds) if kind == "predict"):
         assert kinds[number + 1] == "answer", lecture[number].below
-    folded = {frame.png for piece in pieces if piece.folded for frame in piece.frames}
-    assert not folded & {f.png for s in lecture if s.kind != "answer" for f in s.frames}
+    folds = re.findall(r"labkit-fold.*?</details>", str(read_notebook(path)["cells"]))
+    early = {frame.png for slide in lecture if slide.kind != "answer" for frame in slide.frames}
+    assert not early & set(re.findall(r'base64,([^"]+)', "".join(folds)))
     notes = "".join(slide.notes for slide in lecture)
     assert all(piece.text in notes for piece in pieces if piece.kind in ("prose", "answer"))
 

@@ -4,7 +4,7 @@ import ast
 import re
 from base64 import b64decode
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import unescape
 from io import BytesIO
 from typing import Any
@@ -63,11 +63,16 @@ class Piece:
 def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
     """List a lesson's pieces in order, without the exercises, which are for doing at home."""
     found: list[Piece] = []
-    in_exercise = False
+    in_exercise = predicting = False
     for number, cell in enumerate(cells):
         if "jupyterlab" in (tags := cell.get("metadata", {}).get("tags", ())):
             continue
-        read = _code(cell, number) if cell["cell_type"] == "code" else _markdown(cell["source"])
+        if cell["cell_type"] == "code":
+            read = _code(cell, number, "answer" in tags or (predicting and "in-view" not in tags))
+        else:
+            read = list(_markdown(cell["source"]))
+            turns = [piece.kind for piece in read if piece.kind in ("predict", "heading")]
+            predicting = turns[-1:] == ["predict"]
         for piece in read:
             piece.wanted = "slide" in tags
             if piece.kind == "heading":
@@ -113,12 +118,11 @@ def _blocks(source: str) -> Iterator[Piece]:
             yield Piece("prose", text)
 
 
-def _code(cell: dict[str, Any], number: int) -> Iterator[Piece]:
-    shown = [piece for output in cell.get("outputs", []) for piece in _output(output)]
-    code, folded = _idea_of(cell["source"]), any(piece.folded for piece in shown)
-    for piece in [*([_listing(code)] if code and not folded else []), *shown]:
-        piece.cell = number
-        yield piece
+def _code(cell: dict[str, Any], number: int, is_an_answer: bool) -> list[Piece]:
+    code = "" if is_an_answer else _idea_of(cell["source"])
+    found = [_listing(code)] if code else []
+    found += [piece for output in cell.get("outputs", []) for piece in _output(output)]
+    return [replace(piece, cell=number, folded=is_an_answer) for piece in found]
 
 
 def _idea_of(source: str) -> str:
@@ -171,11 +175,8 @@ def _output(output: dict[str, Any]) -> Iterator[Piece]:
     elif "text/markdown" in data:
         yield from _blocks(data["text/markdown"])
     elif html:
-        for part in _SHOWN.findall(html):
-            if piece := _from_html(part, about):
-                piece.folded = "labkit-fold" in html
-                yield piece
-    elif data.get("text/plain"):
+        yield from filter(None, (_from_html(part, about) for part in _SHOWN.findall(html)))
+    elif set(data) == {"text/plain"}:  # and so not a widget
         yield _printed(data["text/plain"])
 
 
