@@ -86,7 +86,7 @@ class Assignment:
     # What students do.
 
     def hand_in(self, student: str, day: float, *code: str, pdf: bool = False) -> None:
-        """Hand in a solved notebook with more `code`, or add a PDF, so many days after the deadline."""
+        """Hand in a solved notebook with more `code`, or add a PDF. It was due on day 0."""
         release = load_release(Path(self.name))
         lab, (own,) = release.as_issued(), (s for s in release.students if s.name.endswith(student))
         notebook = reference_copy(lab, lab.variant_from(own.variant))
