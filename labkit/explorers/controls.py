@@ -73,9 +73,11 @@ def checkbox(label: str, value: bool = False) -> Control:
     return _choice("box", label, {"no": False, "yes": True}, bool(value))
 
 
-def play(label: str, last: int, value: int = 0, *, first: int = 0, interval: int = 200) -> Control:
+def play(
+    label: str, last: int, value: int = 0, *, first: int = 0, step: int = 1, interval: int = 200
+) -> Control:
     """Make a slider with a play button, which takes a step every `interval` milliseconds."""
-    control = slider(label, first, last, value)
+    control = slider(label, first, last, value, step)
     control.interval = interval
     return control
 

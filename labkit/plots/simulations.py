@@ -68,5 +68,5 @@ def tip_height(weights: ArrayLike, label: str, ax: Axes | None = None) -> Axes:
     place, _, angle, _ = states[abs(states[..., 0]) <= pole.RAIL].T
     ax.plot(pole.TICK * np.arange(len(place)), (1 + np.cos(angle)) / 2, label=label)
     ax.set(xlabel="Seconds", ylabel="Height of the tip", xlim=(0, pole.TICK * pole.SWING_STEPS))
-    ax.legend(loc="lower right")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
     return ax

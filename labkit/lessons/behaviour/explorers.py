@@ -30,7 +30,7 @@ REWARDS = {
 
 def swinging(run: ga.Result) -> Film:
     """Watch each generation of a recorded run try to swing its poles up."""
-    populations = _populations(run)
+    populations = every_generation(run)
 
     def draw(panels: list[Axes], generation: int) -> Scene:
         weights = populations[generation]
@@ -48,15 +48,13 @@ def swinging(run: ga.Result) -> Film:
         )
         return Scene(caption, moving, pole.SWING_STEPS * pole.TICK, still=0.3)
 
-    every_fourth = slider("Generation", 0, run.generations, step=4)
-    every_fourth.interval = 50  # which gives it a play button
     rail, brain = plots.panels(2, widths=(5, 2), size=(9, 3.1))
     return Film(
         draw,
         [pictures.rail(rail), marks.network_panel(brain, pole.SWINGER, POLE_INPUTS, ["push"])],
         alt="A population of carts swings its poles on one rail. Beside them, the neurons of the "
         "best one's network light up.",
-        generation=every_fourth,
+        generation=play("Generation", run.generations, step=4, interval=50),
     )
 
 
@@ -65,7 +63,7 @@ def driving(train: Train, generations: int = 30) -> Film:
 
     @lru_cache(20)
     def trained(road: tracks.Track, seed: int) -> Array:
-        return _populations(train(lambda weights: cars.drive(weights, road).progress, seed))
+        return every_generation(train(lambda weights: cars.drive(weights, road).progress, seed))
 
     @_on_a_drawn_track
     def draw(panels: list[Axes], road: tracks.Track, seed: int, generation: int) -> Scene:
@@ -209,7 +207,8 @@ def _field_and_network() -> list[Axes]:
     return [pictures.field(field), marks.network_panel(brain, cars.POLICY, CAR_INPUTS, outputs)]
 
 
-def _populations(run: ga.Result) -> Array:
+def every_generation(run: ga.Result) -> Array:
+    """The populations of a recorded run."""
     if run.history.populations is None:
         raise ValueError("A film needs every generation: make the run with record=True.")
     return run.history.populations

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from labkit import ga, plots
-from labkit.explorers import Control, Film, Marks, Scene, dropdown, slider, spot, steps
+from labkit.explorers import Film, Marks, Scene, play, slider, spot, steps
 from labkit.ga.arguments import Array
 from labkit.lessons.behaviour import marks
+from labkit.lessons.behaviour.explorers import every_generation
 from labkit.lessons.start import moths
 from labkit.lessons.variety import hedge
 from labkit.lessons.variety import plots as variety
@@ -18,31 +19,24 @@ from labkit.plots import simulations as pictures
 from labkit.simulations import cars, tracks
 
 LAST, STRIDE = 800, 20  # generations
-_WING = np.array([0.09, 0.04 + 0.05j, -0.02 + 0.17j, -0.11 + 0.13j, -0.08 + 0.02j])
+_WING = np.array([14, 8 + 3j, 9 + 12j, 1 + 23j, -5 + 14j, -13 + 12j, -13 + 4j, -8 + 1j]) / 100
 MOTH = np.append(_WING, _WING[::-1].conj())
 FRAME = np.array([0, 1, 1 + 1j, 1j, 0])
 
 
-def searching(**searches: Callable[[int], ga.Result]) -> Film:
-    """Watch the moths of a recorded run, among dots for where earlier ones ended.
-
-    Each of the `searches` makes a run from a seed. With several, the reader chooses among them.
-    """
-    names = [name.replace("_", " ") for name in searches]
-    by_name = dict(zip(names, searches.values(), strict=True))
+def searching(search: Callable[[int], ga.Result]) -> Film:
+    """Watch the run that `search(seed)` records, among dots for where earlier moths ended."""
 
     @lru_cache(10)
-    def recorded(name: str, seed: int) -> tuple[Array, Array]:
-        populations = by_name[name](seed).history.populations
-        assert populations is not None, "A film needs a run with record=True."
+    def recorded(seed: int) -> tuple[Array, Array]:
+        populations = every_generation(search(seed))
         ends = hedge.ends(populations.reshape(-1, hedge.BEATS))
         return populations, ends.reshape(len(populations), -1, 2)
 
-    def draw(ax: Axes, seed: int, generation: int, name: str = names[0]) -> Scene:
-        populations, ends = recorded(name, seed)
+    def draw(ax: Axes, seed: int, generation: int) -> Scene:
+        populations, ends = recorded(seed)
         shown = min(generation, len(populations) - 1)
-        earlier = np.unique(ends[:shown].reshape(-1, 2).round(2), axis=0)
-        ax.plot(*earlier.T, ".", color=colours.SKY, markersize=4, alpha=0.6)
+        variety.dots(ends[:shown], ax)
         nearest = hedge.from_lamp(ends[: shown + 1]).min()
         news = f"The nearest so far has ended {nearest:.1f} metres from the lamp."
         if nearest <= moths.ARRIVED:
@@ -54,16 +48,12 @@ def searching(**searches: Callable[[int], ga.Result]) -> Film:
         )
         return Scene(f"Generation {shown}. {news}", moving, seconds=1.6)
 
-    generation = slider("Generation", 0, LAST, step=STRIDE)
-    generation.interval = 50  # which gives it a play button
-    controls: dict[str, Control] = {"generation": generation, "seed": slider("Seed", 1, 10)}
-    if len(names) > 1:
-        controls["name"] = dropdown("Behaviour", names)
     return Film(
         draw,
         variety.garden(plots.panels(size=(7, 4.3))),
         alt="Moths fly through a garden with two hedges. Dots mark where earlier moths ended.",
-        **controls,
+        generation=play("Generation", LAST, step=STRIDE, interval=50),
+        seed=slider("Seed", 1, 10),
     )
 
 
@@ -74,7 +64,7 @@ def garden_map(grow: Callable[[int], ga.Map]) -> Film:
 
     def draw(ax: Axes, generations: int, cell: tuple[int, int]) -> Scene:
         found = grown(generations)
-        variety.cells(found, variety.LONGEST_TRIP, ax)
+        variety.garden(variety.cells(found, variety.LONGEST_TRIP, ax))
         news, moving = f"{len(found)} cells are filled.", [_frame(ax, layout, cell)]
         if (row := _occupant(found, cell)) is None:
             return Scene(f"{news} No moth has landed in this one.", moving, seconds=0.5)
@@ -84,14 +74,14 @@ def garden_map(grow: Callable[[int], ga.Map]) -> Film:
         caption = f"{news} The shortest flight to this one so far is {metres:.1f} metres."
         return Scene(caption, moving, seconds=0.5 + metres / 7)
 
-    ax = variety.garden(plots.panels(size=(7.8, 4.3)))
+    ax = plots.panels(size=(7.8, 4.3))
     return Film(
         draw,
         variety.scale(ax, variety.LONGEST_TRIP, "Metres flown"),
         alt="The garden is divided into cells, each shaded by the length of the shortest flight "
         "to it. One cell is framed, and a line shows the flight of its moth.",
         cell=spot("Cell", layout.cells, (11, 8)),
-        generations=steps("Generations", (0, 10, 30, 100, 300, 1000), between=False),
+        generations=steps("Generations", (0, 10, 30, 100, 300, 1000), 10, between=False),
     )
 
 
@@ -145,6 +135,6 @@ def _moths(ax: Axes, places: Array, colour: str, width: float, size: float = 1) 
     latest = np.maximum.accumulate(np.arange(places.shape[1]) * (beats != 0), axis=1)
     turns = size * np.exp(1j * np.angle(np.take_along_axis(beats, latest, axis=1)))
     return [
-        Marks(ax, places.T, None, colour, opacity=0.7, width=width),
+        Marks(ax, places.T, None, colour, opacity=min(width / 2, 1), width=width),
         Marks(ax, places.T, MOTH, colour, turns.T),
     ]

@@ -80,7 +80,7 @@ def _pose(own: Any) -> Problem:
                 ],
             ),
             Part(
-                f"Mutation adds the noise {row(own.noise)} to that child. What are its weights now?",
+                f"Mutation adds the noise {row(own.noise)} to it. What are its weights now?",
                 (child + own.noise).round(1).tolist(),
                 "Add each number of the noise to the weight at the same position.",
                 [
