@@ -12,7 +12,7 @@ from labkit.classroom.intake.download import open_download
 from labkit.classroom.marks.fields import Outline
 from labkit.classroom.platforms import read_roster, roster_in
 from labkit.classroom.platforms.base import Roster
-from labkit.classroom.publishing.copying import look_for_copies
+from labkit.classroom.publishing.copying import earlier_classes, look_for_copies
 from labkit.classroom.publishing.publish import Published, write_results
 from labkit.classroom.publishing.uploads import column_of, see_new_sheet
 from labkit.classroom.release import project
@@ -36,6 +36,7 @@ def grade_class(
     lab_folder: Path | None = None,
     overwrite: Collection[str] = (),
     group: str = "",
+    against: Collection[Path] = (),
     settings: Settings = Settings(),  # noqa: B008 (frozen)
     progress: Progress = lambda done, total: None,
     **rules: Any,
@@ -43,7 +44,8 @@ def grade_class(
     """Grade a release into `out`. All that the instructor gave is read before any notebook runs.
 
     The `sheet`, and each of the `Rules` that is given and is not None, are remembered.
-    `group` names the group that the sheet lists.
+    `group` names the group that the sheet lists. The earlier results to compare `against` are
+    remembered too.
     """
     if (download / RECORD).exists():
         raise ClassroomError(
@@ -66,6 +68,7 @@ def grade_class(
         state.students, state.settings = release.students, settings
         state.release_folder, state.lab_source = str(release_folder.resolve()), release.source
         state.checker = checker_fingerprint(release, lab, settings)
+        _remember_earlier(state, against, out)
         chosen = replace(state.rules, **{k: v for k, v in rules.items() if v is not None})
         _refuse_odd_rules(chosen, state.outline)
         state.rules.column = chosen.column
@@ -102,6 +105,11 @@ def check(graded: GradedClass) -> int:
     return checked
 
 
+def _remember_earlier(state: State, given: Collection[Path], out: Path) -> None:
+    classes = earlier_classes(given, out, state.outline.name).values()
+    state.against = [str(each.folder) for each in classes] or state.against
+
+
 def _refuse_odd_rules(rules: Rules, outline: Outline) -> None:
     if rules.platform_policies and rules.late_penalty:
         raise ClassroomError(
@@ -130,7 +138,7 @@ def _check(graded: GradedClass, release: Release, progress: Progress, private: l
         for job in jobs:
             save_as_it_is(job, lab)
     elif jobs:
-        hidden = [*private, graded.folder, lab.folder]
+        hidden = [*private, graded.folder, lab.folder, *map(Path, graded.state.against)]
         check_all(jobs, release, graded.state.settings, hidden, progress)
     arrivals.compare_attempts(graded)
     return len(jobs)

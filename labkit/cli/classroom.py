@@ -119,6 +119,14 @@ def grade(
     group: Annotated[
         str, Option(help="The name of the group that --sheet lists.", rich_help_panel=REMEMBERED)
     ] = "",
+    against: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="OLD-RESULTS",
+            help="Look for copies of an earlier class's work too.",
+            rich_help_panel=REMEMBERED,
+        ),
+    ] = None,
     overwrite: Annotated[
         list[str] | None,
         Option(
@@ -163,6 +171,7 @@ def grade(
                 defence=defence,
                 platform_policies=platform_policies,
                 group=group.strip(),
+                against=against or (),
             )
     except KeyboardInterrupt:
         say("Stopped. Finished checks are kept: run the same command to go on.", err=True)

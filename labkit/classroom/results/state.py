@@ -69,6 +69,7 @@ class State:
     entered_on_platform: dict[str, str] = field(default_factory=dict)  # as `Uploads.kept`
     shown_on_platform: dict[str, str] = field(default_factory=dict)  # as `Uploads.shown`
     grades_digest: str = ""  # of grades.csv as the last run left it
+    against: list[str] = field(default_factory=list)  # the earlier results to compare with
     copying: dict[str, Any] = field(default_factory=dict)  # what the search for copies found
     by_hand_of: dict[str, list[str]] = field(default_factory=dict)  # whose values, by `Attempt.key`
 
