@@ -52,10 +52,8 @@ def race() -> Explorer:
         return evolve(generations=LAST_GENERATION)
 
     shortest = _shortest_known()
-    # The reader's tour is drawn again beside the GA's: a small window has no room for the big map.
-    own_map, ga_map, curve = panels = plots.panels(3, size=(9, 2.9))
-    for ax in own_map, ga_map:
-        _fix(plots.tsp.towns(ROUND, names=False, ax=ax))
+    ga_map, curve = panels = plots.panels(2, size=(6, 3))
+    _fix(plots.tsp.towns(ROUND, names=False, ax=ga_map))
     curve.set(xlim=(0, LAST_GENERATION), ylim=(450, 1400), xlabel="Generation", ylabel="Length")
     curve.plot([], color=colours.BEST, label="the GA's best tour")
     curve.plot([], color=colours.ORANGE, linestyle="--", label="yours")
@@ -70,9 +68,7 @@ def race() -> Explorer:
         lengths = history.best[: generation + 1]
         curve.plot(lengths, color=colours.BEST, marker="o", markevery=[-1], clip_on=False)
         if len(yours) < len(ROUND):
-            own_map.set_title("You: not complete yet")
             return f"You have visited {len(yours)} of the {len(ROUND)} towns."
-        plots.tsp.roads(ROUND, yours, title="You", colour=colours.ORANGE, ax=own_map)
         length = float(ROUND.length(yours))
         curve.axhline(min(length, 1395), color=colours.ORANGE, linestyle="--")
         return f"Your tour has length {length:.1f}. {_standing(length, lengths, shortest)}"
@@ -80,8 +76,8 @@ def race() -> Explorer:
     return Explorer(
         draw,
         panels,
-        alt="Two maps of the 26 towns, for your tour and for the GA's best, beside a curve of the "
-        "GA's length in each generation.",
+        alt="A map with the GA's best tour of the 26 towns, beside a curve of its length in each "
+        "generation.",
         yours=route("Your tour: click the towns, or type their letters", _points(), ROUND.names),
         seed=slider("Seed", 1, 20, 7),  # an average run
         generation=play("Generation", LAST_GENERATION, interval=80),
