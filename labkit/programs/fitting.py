@@ -16,7 +16,7 @@ from labkit.programs.operators import InsertMutation, PointMutation, SubtreeMuta
 from labkit.programs.primitives import Functions
 from labkit.programs.regression import Regression
 from labkit.programs.scaled import Scaled
-from labkit.programs.shapes import SearchCost, finalists, weights_of
+from labkit.programs.shapes import CopiesLast, SearchCost, finalists, weights_of
 from labkit.programs.tree import Tree, trees_of
 
 USUAL: dict[str, Any] = {
@@ -26,6 +26,7 @@ USUAL: dict[str, Any] = {
     "selection": ga.Tournament(4),
     "mutation": [SubtreeMutation(0.2), InsertMutation(0.3), PointMutation(0.2)],
     "elite": 1,
+    "ranking": CopiesLast(),
     "history": False,
 }
 NOT_TAKEN = ("target", "goal", "constraints", "archive")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from labkit import ga
 from labkit.ga.arguments import Array
 from labkit.programs.algebra import MINUS, PLUS, Nodes
 from labkit.programs.scaled import Scaled
@@ -56,6 +57,24 @@ class SearchCost:
         terms, cases = Terms.of(codes, self.data.primitives), len(self.outputs)
         errors = tune(terms, count, self.leaves, self.outputs, SEARCH_STEPS) / cases
         return description_length(errors.clip(self.data.exact), terms, cases, SEARCH_PRICE)
+
+
+@dataclass(frozen=True)
+class CopiesLast(ga.Ranking):
+    """Trees of equal cost are nearly always one formula. All but one of them rank last.
+
+    Or else a short, poor formula would fill the population before a longer one could grow.
+    """
+
+    trusted = True
+
+    def scores(self, population: ga.Population, goal: str) -> ga.Scores:
+        """The cost, or infinity for a copy."""
+        order = population.fitness.argsort(axis=-1)
+        in_order = np.take_along_axis(population.fitness, order, -1).round(3)
+        is_copy = np.zeros(order.shape, bool)
+        np.put_along_axis(is_copy, order[:, 1:], in_order[:, 1:] == in_order[:, :-1], -1)
+        return ga.Scores(np.where(is_copy, np.inf, population.fitness), goal)
 
 
 class Tuned(NamedTuple):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from classroom.course import Course
-from classroom.examples import read_rows
+from classroom.examples import plus, read_rows
 
 from labkit.classroom import ClassroomError
 
@@ -13,8 +13,7 @@ pytestmark = pytest.mark.needs("bwrap")
 
 def with_essay(solved, topic):
     essay = " ".join(f"{topic}{number}" for number in range(150))
-    cell = {"cell_type": "markdown", "metadata": {}, "source": essay}
-    return solved | {"cells": [*solved["cells"], cell]}
+    return plus(solved, essay, kind="markdown")
 
 
 def hand_in(course, essays, **options):
