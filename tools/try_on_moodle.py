@@ -99,13 +99,14 @@ class Assignment:
             file_prepare_draft_area($draft, $context->id, 'assignsubmission_file',
                 'submission_files', $submission->id);
             $place = ['contextid' => context_user::instance($user)->id, 'component' => 'user',
-                'filearea' => 'draft', 'itemid' => $draft, 'filepath' => '/',
-                'timemodified' => $given->time];
+                'filearea' => 'draft', 'itemid' => $draft, 'filepath' => '/'];
             foreach (json_decode(file_get_contents($given->files)) as $name => $text) {
                 get_file_storage()->create_file_from_string($place + ['filename' => $name], $text);
             }
             $form = (object) ['files_filemanager' => $draft];
             if (!$assign->save_submission($form, $notices)) throw new Exception(join($notices));
+            $DB->set_field_select('files', 'timemodified', $given->time,
+                "filearea = 'submission_files' AND timemodified > ?", [time() - 600]);
             $newest = ['id' => $submission->id];
             $DB->set_field('assign_submission', 'timemodified', $given->time, $newest);""",
             student,

@@ -252,6 +252,8 @@ def gradebook(
     noted = ((note, row.person.label) for row in rows for note in row.notes)
     for note, whom in _gathered(pair for pair in noted if ": the better of" not in pair[0]).items():
         say(f"{note}\n  {whom}")
+    if any("not released" in note for row in rows for note in row.notes):
+        say("If one person has two rows, join them with --same OLD-ADDRESS=NEW-ADDRESS.")
     waiting = sum(row.total is None for row in rows)
     say(f"Students: {len(rows)}. Without a total yet: {waiting}.\nGradebook   {output}")
 

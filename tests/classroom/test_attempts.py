@@ -103,6 +103,12 @@ def test_a_reopened_attempt_that_stays_empty_is_uploaded_when_asked(student):
     assert student.course.uploaded == {"501": "76.67"}
 
 
+def test_a_grade_entered_for_a_reopened_attempt_is_noticed(student, tmp_path):
+    student.moodle.rows["501"][4] = "88.00"
+    student.hand_in(1, None, "Reopened")
+    assert write_gradebook([student.course.out], tmp_path / "g.csv")[0].total is None
+
+
 def test_a_sheet_and_a_download_of_different_days_date_nothing_wrongly(student):
     course, second = student.course, {moodle_path(1): plus(student.book)}
     course.grade(second, student.moodle.worksheet())

@@ -84,11 +84,20 @@ def test_other_marks_are_one_more_column(book, text, given):
         ("email,exam /8\ns001@example.org,7\ns002@example.org,ill", "row 3: 'ill'"),
         ("name,exam /8\nStudent 001,7\nStudent 001,5", "twice"),
         ("email,exam /8\n,7", "whose mark"),
+        ("email,exam /8\ns001@example.org,", "no column of marks"),
     ],
 )
 def test_a_table_in_doubt_is_refused(book, text, told):
     with pytest.raises(ClassroomError, match=told):
         book(text)
+
+
+def test_the_groups_tables_of_one_exam_share_a_column_and_two_exams_do_not(book, tmp_path):
+    write_files(tmp_path, {"b.csv": "email,exam /10\ns002@example.org,5\ns003@example.org,0"})
+    for student, totals in (("s001", [100, 75, 50]), ("s002", [33.33, 83.33, 33.33])):
+        text = f"email,exam /10\n{student}@example.org,10"
+        rows = book(text, "other.csv", "b.csv", missing_as_zero=True)
+        assert [row.total for row in rows] == totals
 
 
 def test_an_exemption_a_bonus_and_letters(book, tmp_path):

@@ -40,7 +40,8 @@ def write_gradebook(
     _note_absentees(rows, sources)
     for row in rows:
         _add_up(row, maxima, dict(zip(weighted, weights, strict=True)), missing_as_zero)
-    table = [_cells(row, maxima, letters or {}, any(r.person.group for r in rows)) for row in rows]
+    groups = any(row.person.group for row in rows)
+    table = [_cells(row, maxima, letters or {}, groups) for row in rows]
     lines = [list(table[0]), *(list(cells.values()) for cells in table)]
     write_sheet(path, (list(map(as_text, line)) for line in lines), bom=False)  # as grades.csv
     return rows
@@ -56,16 +57,18 @@ def _refuse_to_overwrite(path: Path) -> None:
 
 
 def _columns(sources: list[Source]) -> dict[str, float | None]:
-    """Give each column's maximum by its title. A table is always a column of its own."""
+    """Give each column's maximum by its title. Tables share one only if they share no student."""
     maxima: dict[str, float | None] = {}
     labs = {source.title for source in sources if source.is_lab}
+    listed: dict[str, set[str]] = {}
     for source in sources:
-        if not source.is_lab and source.title in {*labs, *maxima}:
-            source.title = f"{source.title} in {source.path}"
-            if source.title in maxima:
-                raise ClassroomError(f"{source.title} is given twice.")
+        if not source.is_lab:
+            people = {(p.email or p.id).casefold() for p, _ in source.marks}
+            if source.title in labs or people & listed.get(source.title, set()):
+                source.title = f"{source.title} in {source.path}"
+            listed.setdefault(source.title, set()).update(people)
         if maxima.setdefault(source.title, source.maximum) != source.maximum:
-            raise ClassroomError(f"{source.path} has the same lab as another, on another scale.")
+            raise ClassroomError(f"{source.path} has {source.title!r} too, but on another scale.")
     return maxima
 
 

@@ -139,6 +139,8 @@ def _from_table(path: Path, wanted: str) -> Source:
             raise sheet.error(row, "nothing says whose mark this is. Fill in an ID or an address.")
         person.group = sheet.cell(row, sheet.column(*GROUP))
         source.marks.append((person, _typed_mark(sheet, row, column, maximum)))
+    if maximum and all(mark.missing for _, mark in source.marks):
+        raise ClassroomError(f"{path} has no marks under {title!r}.")
     return source
 
 

@@ -4,6 +4,7 @@ Each download adds `Delivery` records, and nothing is ever replaced. The attempt
 from all of them, so it does not matter in which order the downloads are graded.
 """
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -128,7 +129,7 @@ def _nothing(student: Recipient, deliveries: Sequence[Delivery]) -> Attempt:
 def notebooks_among(files: Sequence[Submission], lab: str) -> list[Submission]:
     """Give the different notebooks of a lab. One that names no lab serves if nothing else may."""
     ours = [file for file in files if file.claim and file.claim.get("lab") == lab]
-    if not ours and not any(file.broken for file in files):
+    if not ours and not any(f.broken and re.search(r"(?i)\.(ipynb|zip)", f.name) for f in files):
         ours = [file for file in files if file.copy and not file.claim]
     return list({file.id: file for file in ours}.values())
 

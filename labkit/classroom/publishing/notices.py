@@ -87,6 +87,8 @@ def about_the_marks(graded: GradedClass) -> Iterable[str]:
         yield "Marks for the defence are kept but not counted: --defence PERCENT counts them."
     if graded.state.accounts and (over := [g for g in grades if (g.score or 0) > g.max_score]):
         yield f"The upload stops at the maximum, but the gradebook has the bonus of {_named(over)}."
+    if graded.state.accounts and (exempt := [g for g in grades if g.marks.exempt]):
+        yield f"Exempt, which no upload can say: {_named(exempt)}. Excuse them on the platform too."
     if graded.journal.damaged:
         yield (
             f"{graded.journal.damaged} lines of {graded.journal.path} were damaged, "

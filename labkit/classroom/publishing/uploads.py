@@ -131,14 +131,15 @@ def _changes(
         # A grade must go to the hand-in that it is for. On a reopened one it can use up attempts.
         standing = state.standings.get(student, Standing())
         unseen = standing.reopened or (standing.sent and (student, standing.sent) not in delivered)
+        cells = _Row(grade, row, account.id, column, ledger, student in overwrite, uploads)
         if column.overridden(row) and grade.marks.total is None:
             uploads.kept[student] = (
                 "a locked or overridden grade, which the worksheet does not show"
             )
         elif unseen and grade.attempt.files and student not in overwrite:
             uploads.waiting.append(student)
+            cells.look()
         elif grade.may_be_sent:
-            cells = _Row(grade, row, account.id, column, ledger, student in overwrite, uploads)
             changes += filter(None, [cells.change(state.rules.platform_policies)])
     if strangers := [roster.people[row].label for row in rows.values()]:
         uploads.notes.append(
@@ -197,6 +198,12 @@ class _Row:
             return None
         self.uploads.changes.append(f"{student.label}: {', '.join(said)}")
         return Change(self.row, scaled, comment, keeps)
+
+    def look(self) -> None:
+        """Send nothing, but notice a grade that somebody has entered."""
+        there = self.column.grade(self.row)
+        if there and not self.ledger.allows(self.account, "grade", there):
+            self._keep(there, f"the grade {there}")
 
     def _comment(self) -> tuple[str | None, bool]:
         """Give the comment to send, if any, and whether one that is there must stay."""
