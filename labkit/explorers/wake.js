@@ -36,11 +36,10 @@ for (let place = 0; place <= last; place++) {
   // With no number in its prompt, the cell was cancelled, or its kernel has ended.
   if (failed || !/\d/.test(cell.querySelector('.jp-InputPrompt').textContent)) {
     const note = document.createElement('p');
-    note.className = 'labkit-stopped';
     note.setAttribute('role', 'alert');
     note.style = 'border-left: 4px solid #e69f00; padding: 8px; font-weight: bold';
     note.textContent = 'The lesson stopped at this cell. When it runs, wake the explorer again.';
-    cell.querySelector('.jp-OutputArea-output')?.before(note);
+    [...cell.querySelectorAll('.jp-OutputArea-output')].at(-1)?.prepend(note);
     return cell.scrollIntoView({ block: 'center' });
   }
 }

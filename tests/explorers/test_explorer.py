@@ -9,6 +9,7 @@ from PIL import Image
 
 from labkit import explorers, plots
 from labkit.explorers import Explorer, slider
+from labkit.explorers.explorer import View
 
 ALT = "A picture for a test."
 
@@ -140,3 +141,10 @@ def test_every_kind_of_control_passes_the_audit():
         g=explorers.cells("g", [[1, 0], [0, 1]]),
     )
     move_every_control(explorer)
+
+
+def test_the_first_message_to_the_browser_holds_all_that_it_draws(monkeypatch):
+    first, real = [], View.open
+    monkeypatch.setattr(View, "open", lambda view: (first.append(view.get_state()), real(view)))
+    make(steady)
+    assert first[0]["plan"]["controls"] and first[0]["picture"] and first[0]["state"]["controls"]
