@@ -10,7 +10,7 @@ from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.running.crashes import REMEMBERS, TOO_LONG
 from labkit.grading.running.surroundings import kind_of
-from labkit.grading.verdicts import VAGUE, Mistake, clip
+from labkit.grading.verdicts import VAGUE, Mistake, clip, listed
 
 NOTEBOOK_VARIABLE = "notebook-variable"
 #: Each guess costs a whole check.
@@ -86,8 +86,8 @@ def _distinct(pairs: Sequence[_Pair]) -> list[_Pair]:
 
 def _told(pairs: Sequence[_Pair], mistake: Mistake) -> Mistake:
     first = pairs[0].variable
-    read = " and ".join(f"`{clip(pair.variable['name'], 60)}`" for pair in pairs)
-    given = " and ".join(f"`{pair.parameter}`" for pair in pairs)
+    read = listed(clip(pair.variable["name"], 60) for pair in pairs)
+    given = listed(pair.parameter for pair in pairs)
     line = f" Look at `{clip(first['code'], 120)}`." if first["code"] else ""
     mistake.label = NOTEBOOK_VARIABLE
     mistake.hint = (

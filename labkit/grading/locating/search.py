@@ -15,8 +15,8 @@ from labkit.grading.running.crashes import REMEMBERS
 from labkit.grading.running.rewriting import GUARD
 from labkit.grading.verdicts import VAGUE, Mistake, clip
 
-#: The student is waiting, so the search ends after this long, with or without a line.
-SECONDS = 3.0
+#: The student is waiting, so the search ends after this much work, with or without a line.
+SECONDS = 2.0
 #: Many changes make an endless loop, so each call gets little time, and so does a whole batch.
 _LEAST_SECONDS, _BATCH_SECONDS = 0.004, 0.5
 #: A second change is looked for after so many first ones: those that came nearest to right.
@@ -33,6 +33,26 @@ class _Try(NamedTuple):
     passes: bool
 
 
+class _Timed:
+    """A backend that adds up its processor time, so that a busy machine finds the same line."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._deadline = time.monotonic() + 4 * SECONDS
+        self.seconds = 0.0
+
+    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+        if self.is_over:
+            raise Mistake("out-of-time", "")
+        reply = self._backend(request)
+        self.seconds += reply.get("seconds", SECONDS)  # a lost worker tells none
+        return reply
+
+    @property
+    def is_over(self) -> bool:
+        return self.seconds > SECONDS or time.monotonic() > self._deadline
+
+
 def line_at_fault(
     student: Student, name: str, check: Callable[[Student], object], trusted: Collection[str] = ()
 ) -> str:
@@ -47,18 +67,19 @@ def line_at_fault(
     sources = {key: text for key, text in _sources(student, name).items() if key not in trusted}
     if not sources:
         return ""
-    deadline, quick = time.monotonic() + SECONDS, _seconds_for_retest(student, sources)
+    timed = _Timed(student.backend)
+    quick = _seconds_for_retest(timed, mistake, sources)
 
     def tried(sources: Sources, before: Sequence[Edit] = ()) -> Iterator[_Try]:
         for key, edit in _edits(sources):
-            if time.monotonic() > deadline:
+            if timed.is_over:
                 return
             if before and GUARD in edit.question:  # it is about our own change
                 continue
             changed = sources | {key: edit.source}
-            nearness = _nearness(mistake, _changed(student.backend, changed, quick))
+            nearness = _nearness(mistake, _changed(timed, changed, quick))
             passes = nearness == 1 and student.passes_with(
-                _changed(student.backend, changed, _BATCH_SECONDS), check
+                _changed(timed, changed, _BATCH_SECONDS), check
             )
             yield _Try([*before, edit], changed, nearness, passes)
 
@@ -107,12 +128,11 @@ def _sources(student: Student, name: str) -> Sources:
         return {}
 
 
-def _seconds_for_retest(student: Student, sources: Sources) -> float:
+def _seconds_for_retest(timed: _Timed, mistake: Mistake, sources: Sources) -> float:
     """A few times as long as the answer itself takes, if it ends."""
-    mistake, began = student.mistakes[0], time.monotonic()
     if mistake.label != "endless-loop":
-        _nearness(mistake, _changed(student.backend, sources, _BATCH_SECONDS))
-    return min(_LEAST_SECONDS + 3 * (time.monotonic() - began), _BATCH_SECONDS)
+        _nearness(mistake, _changed(timed, sources, _BATCH_SECONDS))
+    return min(_LEAST_SECONDS + 3 * timed.seconds, _BATCH_SECONDS)
 
 
 def _changed(backend: Backend, sources: Sources, seconds: float) -> Backend:

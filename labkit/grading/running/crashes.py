@@ -45,6 +45,7 @@ _CAUSES = {
     "KeyError": ("crash", "", "The dictionary has no such key yet."),
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }
+_ABOUT_VALUES = ("IndexError", "KeyError", "TypeError", "ValueError", "ZeroDivisionError")
 #: Words in an error's text -> a hint on the beginner's mistake that they usually point to.
 _ADVICE = {
     r"NoneType": (
@@ -194,7 +195,7 @@ class Crash:
             return Mistake("wrong-parameters", hint, call, got=self)
         label = _CAUSES.get(self.kind, ("crash",))[0]
         hint = advice(self.kind, self.text)
-        if self.values and label not in FATAL and "argument" not in self.text:
+        if self.values and self.kind in _ABOUT_VALUES and "positional" not in self.text:
             hint = f"On that line, {self.values}. {hint}"
         if self.inside and label not in FATAL:
             hint = f"{self.inside} Is that what it expects? Compare with its `def` line."

@@ -121,7 +121,7 @@ def _values_on_line(frame: FrameType, line: int) -> str:
     local = frame.f_locals if frame.f_locals is not frame.f_globals else {}
     facts = []
     for name in dict.fromkeys(re.findall(r"(?<![.\w])[^\W\d]\w*", code)):
-        value = local.get(name, ...)
+        value = local.get(name, ...) if name != "_" else ...
         if isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim):
             size = (
                 " × ".join(map(str, value.shape)) if isinstance(value, np.ndarray) else len(value)

@@ -145,7 +145,7 @@ class Memory:
                 with isolated(0):
                     return as_data(collected(again()))
             except Exception as error:
-                return type(error).__name__
+                return f"it stops with {type(error).__name__}"
             finally:
                 for generator, state in zip(self._generators, states, strict=True):
                     generator.state = state

@@ -29,6 +29,15 @@ class NotDrawn:
     def __getitem__(self, position: Any) -> "NotDrawn":
         return self
 
+    def __setitem__(self, position: Any, value: Any) -> None:
+        pass
+
+    def __enter__(self) -> "NotDrawn":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
     def __iter__(self) -> Iterator["NotDrawn"]:
         yield self  # as in `(line,) = ax.plot(x)`
 

@@ -10,6 +10,7 @@ import functools
 import inspect
 import itertools
 import os
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -117,11 +118,11 @@ class Runtime:
 
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
         """Carry out a request to `call` an answer or to look at it. No error of its gets out."""
-        reply = self._handle(request, mute_drawing=True)
+        began, reply = time.process_time(), self._handle(request, mute_drawing=True)
         errors = filter(None, [reply["error"], *(call.get("error") for call in reply["calls"])])
         if any(map(needs_real_drawing, errors)):
-            return self._handle(request, mute_drawing=False)
-        return reply
+            reply = self._handle(request, mute_drawing=False)
+        return reply | {"seconds": time.process_time() - began}
 
     def _handle(self, request: dict[str, Any], mute_drawing: bool) -> dict[str, Any]:
         reply: dict[str, Any] = {"calls": [], "error": None}
