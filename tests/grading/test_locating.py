@@ -131,6 +131,17 @@ def test_a_helper_in_the_same_cell_is_searched():
     assert "Look at `return bit != 1`" in found
 
 
+def test_a_row_is_never_tried_as_the_shape_of_an_array():
+    (source,) = (
+        edit.source
+        for edit in edits("def f(row, count):\n    return np.zeros(count)")
+        if edit.question == "Is `count` the variable that you mean?"
+    )
+    namespace = {"np": np}
+    with rewritten(namespace, source), pytest.raises(OverflowError):
+        namespace["f"]([900, 900, 900], 3)
+
+
 def test_letters_of_other_alphabets_do_not_shift_a_change():
     source = TOTAL.replace("result", "сума").replace("+= amounts[at]", "+= amounts[at] + 1")
     assert "`сума += amounts[at] + 1`" in line_at_fault("rucksack", source)

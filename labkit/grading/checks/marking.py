@@ -87,7 +87,7 @@ class Marker:
         first = self._student(task, lent, "as given")
         best = self._attempt(task, first)
         for form in sorted(first.other_forms):
-            if is_worth_another_form(best):
+            if is_worth_another_form(best) and not first.ran_out_of_time:
                 best = max(best, self._attempt(task, self._student(task, lent, form)), key=merit)
         return best
 

@@ -230,6 +230,12 @@ class Student:
             self.returned.update(map(str, reply.get("returned", ())))
         return calls
 
+    @property
+    def ran_out_of_time(self) -> bool:
+        """Whether the last batch was stopped, which is too costly to meet again."""
+        crash = self.last_calls[-1].crash if self.last_calls else None
+        return bool(crash and crash.kind in ("TimeLimit", "TooSlow"))
+
     def _deserves_more_time(self, reply: dict[str, Any]) -> bool:
         if not reply["error"] or self.in_a_hurry or self.slow_batches >= _SLOW_BATCHES:
             return False

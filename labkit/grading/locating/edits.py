@@ -86,6 +86,7 @@ def _inside_lines(
         for place in places:
             for question, code in rule(place):
                 kind = _kind(place, code)
+                code = f"{GUARD}(({code}), True)" if place.is_shape else code
                 alike[kind][place.node] = code
                 questions.setdefault(kind, question)
                 yield _edit(lines, {place.node: code}, question)

@@ -35,6 +35,14 @@ class Place(NamedTuple):
         return self.node in (getattr(self.parent, "test", None), *getattr(self.parent, "ifs", ()))
 
     @property
+    def is_shape(self) -> bool:
+        """Whether this is the shape of a new array, so that a row of numbers here multiplies."""
+        if isinstance(self.parent, ast.keyword):
+            return self.parent.arg in ("size", "shape")
+        at = _SHAPE_AT.get(called(self.parent), 99)
+        return self.node in getattr(self.parent, "args", [])[at : at + 1]
+
+    @property
     def is_index(self) -> bool:
         """Whether this stands alone in square brackets."""
         is_one = not isinstance(self.node, (ast.Slice, ast.Tuple))
@@ -78,6 +86,9 @@ _FUNCTIONS = [
     ("sum", "mean"),
     ("sort", "argsort"),
 ]
+#: Which argument is the shape, in NumPy's functions that make an array.
+_SHAPE_AT = {"zeros": 0, "ones": 0, "full": 0, "empty": 0, "random": 0, "choice": 1, "tile": 1}
+_SHAPE_AT |= {"integers": 2, "normal": 2, "uniform": 2}
 _RANGES = ("range", "arange", "integers", "randint", "randrange", "choice", "permutation")
 _OPTIONS = {
     "replace=False": ("choice",),

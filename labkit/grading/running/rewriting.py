@@ -50,8 +50,10 @@ def _only_computes(function: FunctionType) -> bool:
     )
 
 
-def _modest(value: Any) -> Any:
+def _modest(value: Any, is_shape: bool = False) -> Any:
     """Stop a huge number in a new place: `[0] * best` could fill the memory in one step."""
+    if is_shape and np.ndim(value) == 1 and np.prod(np.abs(value), dtype=float) > 10**6:
+        raise OverflowError
     if isinstance(value, (int, np.integer)) and abs(int(value)) > 10**6:
         raise OverflowError
     return value
