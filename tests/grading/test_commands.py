@@ -13,8 +13,12 @@ import pytest
 from typer.testing import CliRunner
 
 from labkit.cli import app
+from labkit.grading.feedback.summary import left_to_do, remarks_box
 from labkit.grading.lab.handout import reference_copy
+from labkit.grading.lab.labs import load_lab
 from labkit.grading.lab.notebooks import opening_arguments, read_notebook, write_new
+from labkit.grading.lab.written import written_answers
+from labkit.grading.reports import Report
 
 
 def labkit(*arguments):
@@ -103,3 +107,15 @@ def test_a_renamed_cyrillic_notebook_in_a_locale_that_is_not_utf8(knapsack, tmp_
     result = subprocess.run(command, env=os.environ | locale, capture_output=True, check=False)
     assert result.returncode == 0, result.stderr
     assert b"Score: 10 of 10" in result.stdout and b"Cell 4, line 2: ValueError" in result.stdout
+
+
+def test_what_cannot_travel_in_the_file_is_told_before_handing_in():
+    lab = load_lab("rucksack")
+    variant = lab.variant(1)
+    notebook = reference_copy(lab, variant)
+    cell = next(cell for cell in notebook["cells"] if "labkit" in cell["metadata"])
+    cell["source"] += "\n\n![](sketch.png) and $\\unknown{x}$"
+    report = Report([], answers=written_answers(notebook, lab, variant))
+    told = [line for line in left_to_do(report, notebook, lab, variant) if "In your answer" in line]
+    assert [line.split("`")[1] for line in told] == ["sketch.png", "$\\unknown{x}$"]
+    assert "You can hand the file in" not in remarks_box(report, [], told).text

@@ -39,8 +39,9 @@ class Place(NamedTuple):
         """Whether this is the shape of a new array, so that a row of numbers here multiplies."""
         if isinstance(self.parent, ast.keyword):
             return self.parent.arg in ("size", "shape")
-        at = _SHAPE_AT.get(called(self.parent), 99)
-        return self.node in getattr(self.parent, "args", [])[at : at + 1]
+        if not isinstance(self.parent, ast.Call) or called(self.parent) not in _SHAPE_AT:
+            return False
+        return self.node in self.parent.args[_SHAPE_AT[called(self.parent)] :][:1]
 
     @property
     def is_index(self) -> bool:
