@@ -115,7 +115,7 @@ class Visitor:
     def submit(self, page: BeautifulSoup, **typed: Any) -> BeautifulSoup:
         """Send the page's last form that has the `typed` fields, by its first button."""
         forms = page.select("#region-main form[method=post]")
-        form = [each for each in forms if all(each.find(attrs={"name": n}) for n in typed)][-1]
+        form = [each for each in forms if all(each.select(f"[name={n!r}]") for n in typed)][-1]
         fields = {}
         for box in form.select("input[name], textarea[name], select[name]"):
             if box.name == "select":
@@ -196,7 +196,7 @@ def _database(folder: Path, password: str) -> Iterator[int]:
         given.touch(0o600)
         given.write_text(password, encoding="ascii")
         for path in (folder, given) if user else ():
-            shutil.chown(path, user)
+            shutil.chown(path, "postgres")
         create = [str(programs / "initdb"), "--username=moodle", "--auth=scram-sha-256", "-EUTF8"]
         run([*create, f"--pwfile={given}", "--no-locale", str(folder)], user=user, cwd=folder)
         given.unlink()
