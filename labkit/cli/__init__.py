@@ -2,7 +2,7 @@
 
 import typer
 
-from labkit.cli import classroom, defence, desk, exam, lab, slides, solve, start
+from labkit.cli import classroom, defence, desk, exam, gradebook, lab, slides, solve, start
 
 app = typer.Typer(
     help="A hands-on course on genetic algorithms.",
@@ -14,6 +14,6 @@ app.command()(start.start)
 # An equation may begin with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(solve.solve)
 for_labs = (lab.new, lab.check, lab.page, lab.copy)
-for_classes = (classroom.release, classroom.grade, desk.mark, classroom.merge, classroom.gradebook)
+for_classes = (classroom.release, classroom.grade, desk.mark, classroom.merge, gradebook.gradebook)
 for command in (*for_labs, *for_classes, defence.defence, exam.exam, slides.slides):
     app.command()(command)

@@ -1,4 +1,4 @@
-"""The instructor's commands: `release`, `grade`, `merge` and `gradebook`."""
+"""The instructor's commands: `release`, `grade` and `merge`."""
 
 import atexit
 import gc
@@ -211,68 +211,7 @@ def merge(
         say(summary(publish(results)))
 
 
-def gradebook(
-    results: Annotated[
-        list[str],
-        Argument(
-            help="Folders that `labkit grade` made, and other marks: FILE.csv[:HEADING[/MAX]]."
-        ),
-    ],
-    output: Annotated[Path, Option("--output", "-o", help="The CSV file to write.")],
-    weights: Annotated[
-        str | None, Option(help="One for each column, in order, such as 1,1,2. By default, equal.")
-    ] = None,
-    missing_as_zero: Annotated[
-        bool, Option("--missing-as-zero", help="Count work that was never handed in as 0.")
-    ] = False,
-    letters: Annotated[
-        str | None, Option(help="The lowest total for each letter, such as A=90,B=75,C=60,F=0.")
-    ] = None,
-    same: Annotated[
-        list[str] | None,
-        Option(metavar="OLD=NEW", help="One person's old and new address, ID or name."),
-    ] = None,
-) -> None:
-    """Join labs and other marks into one table, with a weighted total for each student."""
-    from labkit.classroom import ClassroomError
-    from labkit.classroom.gradebook import write_gradebook
-    from labkit.classroom.sheets import number
-
-    with refusals():
-        numbers = [number(weight) for weight in weights.split(",")] if weights else []
-        if None in numbers:
-            raise ClassroomError(f"After --weights, give numbers such as 1,1,2, not {weights!r}.")
-        pairs = [
-            (old.strip(), new.strip()) for old, _, new in (s.partition("=") for s in same or [])
-        ]
-        if not all(map(all, pairs)):
-            raise ClassroomError("After --same, give OLD=NEW: one person's two addresses.")
-        shares, scale = [n or 0 for n in numbers], _letters(letters) if letters else None
-        rows = write_gradebook(results, output, shares, missing_as_zero, scale, pairs)
-    noted = ((note, row.person.label) for row in rows for note in row.notes)
-    for note, whom in _gathered(pair for pair in noted if ": the better of" not in pair[0]).items():
-        say(f"{note}\n  {whom}")
-    if any("not released" in note for row in rows for note in row.notes):
-        say("If one person has two rows, join them with --same OLD-ADDRESS=NEW-ADDRESS.")
-    waiting = sum(row.total is None for row in rows)
-    say(f"Students: {len(rows)}. Without a total yet: {waiting}.\nGradebook   {output}")
-
-
-def _letters(typed: str) -> dict[str, float]:
-    from labkit.classroom import ClassroomError
-    from labkit.classroom.sheets import number
-
-    parts = [part.partition("=") for part in typed.split(",")]
-    scale = {name.strip(): low for name, _, text in parts if (low := number(text)) is not None}
-    if len(set(scale.values())) < len(parts) or "" in scale or min(scale.values()) != 0:
-        raise ClassroomError(
-            "After --letters, give each letter once with its own lowest total, and one of them "
-            f"with 0, as in A=90,B=75,C=60,F=0. You gave {typed!r}."
-        )
-    return scale
-
-
-def _gathered(pairs: Iterable[tuple[Told, str]]) -> dict[Told, str]:
+def gathered(pairs: Iterable[tuple[Told, str]]) -> dict[Told, str]:
     """List the students under what is told of them, so that it is told once."""
     from labkit.classroom.publishing.notices import listed
 
@@ -293,7 +232,7 @@ def summary(published: "Published") -> str:
         about = graded.grades[case.student].student.label if case.student else case.files[0].path
         held.append(((case.kind, f"{case.text} {case.by_hand}".rstrip()), about))
     lines += ["Held until you decide, at the marking desk or in marks.csv:"] * bool(held)
-    lines += [f"{kind:<14}{whom}: {text}" for (kind, text), whom in _gathered(held).items()]
+    lines += [f"{kind:<14}{whom}: {text}" for (kind, text), whom in gathered(held).items()]
     statuses = Counter(grade.status for grade in graded.grades.values()).most_common()
     counts = ", ".join(f"{count} {status}" for status, count in statuses)
     lines += [

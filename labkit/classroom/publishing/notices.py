@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from labkit.classroom.intake.attempts import Status
 from labkit.classroom.platforms import sender_of
 from labkit.classroom.platforms.base import Standing
-from labkit.classroom.publishing.uploads import Uploads
+from labkit.classroom.publishing.cells import Uploads
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.grades import Grade, either, untouched
 

@@ -11,8 +11,8 @@ import jinja2
 from markupsafe import Markup
 
 from labkit._files import replacing, write_bytes, write_text
+from labkit.classroom.publishing.cells import Uploads
 from labkit.classroom.publishing.summaries import charts, task_summaries
-from labkit.classroom.publishing.uploads import Uploads
 from labkit.classroom.results.counting import history, outcome
 from labkit.classroom.results.graded import GradedClass
 from labkit.classroom.results.grades import Grade, days_text

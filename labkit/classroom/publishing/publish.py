@@ -10,7 +10,8 @@ from labkit._files import write_bytes
 from labkit.classroom.files import digest, locked
 from labkit.classroom.marks.table import Shown
 from labkit.classroom.publishing import notices, pages
-from labkit.classroom.publishing.uploads import Uploads, write_feedback_zips, write_uploads
+from labkit.classroom.publishing.cells import Uploads
+from labkit.classroom.publishing.uploads import write_feedback_zips, write_uploads
 from labkit.classroom.results.arrivals import listed
 from labkit.classroom.results.counting import history
 from labkit.classroom.results.graded import GradedClass
