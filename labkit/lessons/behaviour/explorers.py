@@ -132,7 +132,7 @@ def trial(drivers: Mapping[str, ArrayLike], **roads: tracks.Track) -> Film:
 
     @_on_a_drawn_track
     def draw(panels: list[Axes], road: tracks.Track) -> Scene:
-        drove = cars.drive([drivers[name] for name in paints], road, record=True)
+        drove = cars.drive(np.array([drivers[name] for name in paints]), road, record=True)
         moving, news = [], []
         for car, (name, colour) in enumerate(paints.items()):
             moving += marks.fleet(panels[0], drove, [car], colour)
