@@ -20,12 +20,11 @@ from labkit.programs.shapes import CopiesLast, SearchCost, finalists, weights_of
 from labkit.programs.tree import Tree, trees_of
 
 USUAL: dict[str, Any] = {
-    "runs": 4,
-    "population": 300,
-    "generations": 70,
+    "runs": 2,
+    "population": 400,
+    "generations": 130,
     "selection": ga.Tournament(4),
     "mutation": [SubtreeMutation(0.2), InsertMutation(0.3), PointMutation(0.2)],
-    "elite": 1,
     "ranking": CopiesLast(),
     "history": False,
 }
