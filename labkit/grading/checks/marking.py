@@ -9,7 +9,7 @@ from typing import Any
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.forms import forms_refused
 from labkit.grading.checks.outside import expect_nothing_kept, variable_for_argument
-from labkit.grading.checks.student import BORROWED, FINAL, Student
+from labkit.grading.checks.student import BORROWED, FINAL, WORKS, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.lab.labs import Lab, Task
 from labkit.grading.lab.variants import Variant
@@ -21,7 +21,7 @@ from labkit.grading.verdicts import VAGUE, Mistake, Status, Verdict, listed, wit
 #: The seed of a student's own checks. An instructor's marking uses a private one.
 SELF_CHECK_SEED = "self-check"
 #: The most that an answer with a mistake can earn, and what one earns that only misuses a part.
-_MOST_IF_WRONG, _IF_PART_MISUSED = 0.95, 0.75
+_MOST_IF_WRONG, _IF_PART_MISUSED = 0.95, WORKS
 #: Errors that code written for lists meets on arrays, or the other way round.
 _OF_THE_WRONG_FORM = ("TypeError", "AttributeError", "ValueError", "UFuncTypeError")
 SLOW = "It is right, but very slow. That costs no points, but your own runs will take long."

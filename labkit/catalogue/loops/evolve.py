@@ -1,0 +1,173 @@
+"""The check of a function that hands the student's own parts to `ga.evolve`."""
+
+import functools
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any
+
+from labkit.catalogue.loops.breeding import Cross, Mutate
+from labkit.catalogue.loops.loop import Problem, Watcher, judge_stages
+from labkit.catalogue.loops.runs import Run
+from labkit.catalogue.loops.stages import Decode, Part
+from labkit.grading.authoring import (
+    EVOLVE,
+    WORKS,
+    Student,
+    expect_fresh_draws,
+    expect_handed_on,
+    expect_settings,
+)
+from labkit.grading.checks.student import Answer
+
+
+class Evolve(Watcher):
+    """A search on `ga.evolve`: its parameters, and its parts in the order that a child passes them.
+
+    `problems` each make its arguments, but for `seed`. `length(given)` is the number of genes,
+    `settings(given)` what `ga.evolve` must get, and `children(given)` about how many a run breeds.
+    `ends` are the lab's own checks of a `Run`, and each counts as a stage.
+    """
+
+    def __init__(
+        self,
+        takes: str,
+        *parts: Part,
+        problems: Sequence[Problem],
+        length: Callable[[Any], int],
+        settings: Callable[[Any], Mapping[str, Any]],
+        children: Callable[[Any], int],
+        ends: Sequence[Callable[[Student, Run], None]],
+        hints: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(takes, parts)
+        self.problems, self.length, self.settings = problems, length, settings
+        self.children, self.ends, self.hints = children, ends, dict(hints or {})
+        self.operators = [part for part in parts if isinstance(part, (Cross, Mutate))]
+
+    def must_breed(self, run: Run) -> bool:
+        """The problems are too hard to be solved at once."""
+        return True
+
+    def breeding_starts(self, run: Run) -> int:
+        """No part has a rival."""
+        return 0
+
+    def why_not_a_chromosome(self, run: Run, genes: list[Any]) -> tuple[str, str] | None:
+        """Expect the right length."""
+        if len(genes) == (length := self.length(run.given)):
+            return None
+        hint = f"A chromosome has {length} genes here, not {len(genes)}."
+        return "wrong-length", f"{hint} {self.hints.get('length', '')}".strip()
+
+    def one_at_a_time(self, count: int) -> str:
+        """Say what to do about passing a whole population."""
+        return "`ga.each` hands a function one at a time."
+
+    def run(
+        self, student: Student, answer: Answer, values: Mapping[str, Any], children: int = 0
+    ) -> Run:
+        """Watch one run, and cut it short if it breeds far more than it should, or than this."""
+        values = {"seed": int(student.rng.integers(1000)), **values}
+        arguments = self.arguments(values)
+        given = SimpleNamespace(**values)
+        most = (len(self.called) + 1) * (children or self.children(given) + 200)
+        options = {"watch": [EVOLVE, *self.names(values)], "max_calls": most, "log": most}
+        return Run(self, student, student.call(answer, *arguments, tolerate=True, **options))
+
+    def judge(self, student: Student, answer: Answer) -> None:
+        """Each part, the settings and each of `ends` earn an equal share."""
+        problems = [problem(student, 0) for problem in self.problems]
+        runs = [self.run(student, answer, problems[0])]
+        count = len(self.called) + 1 + len(self.ends)
+        self._expect_a_ga(student, runs[0], WORKS / count)
+        runs += [self.run(student, answer, values) for values in problems[1:]]
+        do, checks = functools.partial, []
+        for run in runs:
+            checks += [(part, do(part.check_calls, student, run)) for part in self.called]
+            checks += [("settings", do(self._expect_settings, student, run))]
+            checks += [(part, do(part.check_run, student, run)) for part in self.called]
+            checks += [("settings", do(self._expect_budget, run))]
+            pairs = itertools.pairwise(self.called)
+            checks += [(giver, do(self._expect_handed_on, run, giver, to)) for giver, to in pairs]
+        checks += [(end, do(end, student, run)) for run in runs for end in self.ends]
+        student.earned(WORKS * (1 - len(judge_stages(student, checks)) / count))
+        if not student.mistakes:
+            self._expect_seed_obeyed(student, answer, problems[0])
+
+    def _expect_a_ga(self, student: Student, run: Run, share: float) -> None:
+        names = {part.name for part in self.operators}
+        bred = any(part.calls(run) for part in self.operators) or run.call.seen(EVOLVE)
+        if bred or "evolve" in student.names_used(run.call.name):
+            student.earned(share)  # it is written, whatever stops it
+        self.expect_no_crash(student, run)
+        if not bred:
+            hint = (
+                "A stored answer is no search, and trying values in turn or at random is no GA."
+                f" Evolve them with your `{'` and `'.join(sorted(names))}`."
+            )
+            raise run.call.mistake("not-a-ga", hint, "calls to your operators", "none")
+
+    def _expect_settings(self, student: Student, run: Run) -> None:
+        self.expect_no_crash(student, run)
+        for name, value in self.settings(run.given).items():
+            hint = self.hints.get(name, "Pass on the settings as the task gives them.")
+            expect_settings(
+                run.call, {name: value}, hint, read=_rounded_up if name == "target" else float
+            )
+        crosses = any(isinstance(part, Cross) for part in self.called)
+        for (given,) in (seen.arguments for seen in run.call.seen(EVOLVE) if not crosses):
+            if not str(given.get("crossover", "Line")).startswith(("Line", "Blend", "OnePoint")):
+                hint = "Leave the crossover at its default."
+                raise run.call.mistake("wrong-setting", hint, "no `crossover`", given["crossover"])
+
+    def _expect_budget(self, run: Run) -> None:
+        """A fitness that remembers its results is called less often, so children are counted."""
+        wanted, made = self.children(run.given), len(self.operators[-1].calls(run))
+        if run.endless or (made and abs(made - wanted) > 0.05 * wanted):
+            amount = "more" if run.endless or made > wanted else "fewer"
+            hint = (
+                f"One run breeds {amount} children than it should. {self.hints.get('children', '')}"
+            )
+            got = "it kept going" if run.endless else made
+            raise run.call.mistake("wrong-budget", hint.strip(), f"about {wanted} children", got)
+
+    def _expect_handed_on(self, run: Run, giver: Part, taker: Part) -> None:
+        """What each part makes must reach the next. A right run passes on nearly all of it."""
+        calls = giver.calls(run)
+        if isinstance(giver, Cross) and all(s.arguments[0] == s.arguments[1] for s in calls):
+            hint = "One parent is crossed with itself, which only copies it. Pass on both."
+            raise run.call.mistake("one-parent", hint, "a mother and a father", "one twice")
+        if not run.call.crash and self.is_in_use(run, giver) and self.is_in_use(run, taker):
+            hint = f"What `{giver.name}` returns does not reach `{taker.name}`. Pass it all on."
+            made = getattr(giver, "results", lambda seen: [seen.value])
+            names = run.watched(giver.name), run.watched(taker.name)
+            expect_handed_on(run.call, *names, "result-dropped", hint, made)
+
+    def is_in_use(self, run: Run, part: Part) -> bool:
+        """Say whether a part does its job throughout: an optional one may only be used at the end."""
+        if not getattr(part, "optional", False):
+            return True
+        most = max(len(each.calls(run)) for each in self.called if isinstance(each, Decode))
+        return 2 * len(part.calls(run)) >= most > 2
+
+    def _expect_seed_obeyed(self, student: Student, answer: Answer, values: Any) -> None:
+        """Compare the first generations of three runs. A seed of 0 is a seed too."""
+        runs = [self.run(student, answer, {**values, "seed": seed}, 150) for seed in (0, 0, 417)]
+        first, again, other = ([s for s in run.call.log if s.name != EVOLVE] for run in runs)
+        if first != again:
+            hint = "Pass `seed` to `ga.evolve`: the first population differs from run to run."
+            if first[:1] == again[:1]:
+                hint = "Give your operators the `rng` that `ga.evolve` hands you, and no other."
+            raise runs[0].call.mistake("seed-ignored", hint, "the same run from a seed", "another")
+        if first[:1] == other[:1]:
+            hint = "Use the `seed` that is passed in, not one of your own."
+            raise runs[0].call.mistake(
+                "seed-ignored", hint, "another run from another seed", "the same"
+            )
+        expect_fresh_draws(runs[0].call, self.operators[-1].name)
+
+
+def _rounded_up(target: float) -> float:
+    """For a fitness that counts, any target above one less has the same effect."""
+    return -(-target // 1)
