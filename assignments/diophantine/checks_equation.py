@@ -1,16 +1,14 @@
-"""Checks of the tasks that involve no chance."""
+"""Checks of what can be said about an equation before any search."""
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from labkit.diophantine import Equation
-from labkit.grading.authoring import Student, Wrong, as_numbers, expect_values
-
-BY_VALUE = "Equal numbers get mixed up, as when `.index` finds the first one. Go by position."
+from labkit.grading.authoring import WORKS, Student, Wrong, as_numbers, expect_values
 
 
 def own_equation(student: Student) -> Equation:
@@ -29,71 +27,6 @@ def solves(values: object, equation: Equation) -> bool:
 
 def _numbers(student: Student, count: int, largest: int) -> list[int]:
     return student.rng.integers(1, largest + 1, count).tolist()
-
-
-def check_error(student: Student) -> None:
-    cases = []
-    rows = [*student.inputs.rows(1, 9, (2, 3, 4, 7)), *student.inputs.rows(1, 3000, (4, 5))]
-    for genes in rows:
-        tied = student.rng.integers(2)
-        coefficients = _numbers(student, len(genes), 3 if tied else 99)
-        miss = student.rng.choice([0, 1, -1, 7, -7, 4000, -4000])
-        cases.append((genes, coefficients, max(1, int(np.dot(genes, coefficients) + miss))))
-    own = own_equation(student)
-
-    def right(genes: list[int], coefficients: Sequence[int], target: int) -> int:
-        return Equation(coefficients, target).error(genes)
-
-    signed = "An error is a distance: missing from below is as bad as missing from above."
-    each = "The target is taken from every term. Add the terms up first, and compare once."
-    fixed = "Use the coefficients and the target that are passed in, not those of one equation."
-    wrong = [
-        Wrong("signed-error", lambda g, c, t: np.dot(g, c) - t, signed),
-        Wrong("signed-error", lambda g, c, t: t - np.dot(g, c), signed),
-        Wrong("target-ignored", lambda g, c, t: np.dot(g, c), "That is only the left side."),
-        Wrong("overshoot-ignored", lambda g, c, t: max(t - np.dot(g, c), 0), signed),
-        Wrong("shortfall-ignored", lambda g, c, t: max(np.dot(g, c) - t, 0), signed),
-        Wrong(
-            "target-added", lambda g, c, t: np.dot(g, c) + t, "The target is added, not taken away."
-        ),
-        Wrong("relative-error", lambda g, c, t: right(g, c, t) / t, "Do not divide by the target."),
-        Wrong(
-            "terms-added",
-            lambda g, c, t: abs(sum(g) + sum(c) - t),
-            "Each gene is added to its coefficient. Multiply them.",
-        ),
-        Wrong("target-in-each-term", lambda g, c, t: abs(np.multiply(g, c) - t).sum(), each),
-        Wrong("target-in-each-term", lambda g, c, t: right(g, c, t * len(g)), each),
-        Wrong(
-            "fixed-equation",
-            lambda g, c, t: right(g[:4], c[:4], t),
-            "Only four genes are counted. There may be any number.",
-        ),
-        Wrong("fixed-equation", lambda g, c, t: right(g, range(1, len(g) + 1), t), fixed),
-        Wrong("found-by-value", lambda g, c, t: right(g, [c[g.index(x)] for x in g], t), BY_VALUE),
-        Wrong("found-by-value", lambda g, c, t: right([g[c.index(x)] for x in c], c, t), BY_VALUE),
-        Wrong("squared-error", lambda *case: right(*case) ** 2, "Do not square the distance."),
-        Wrong("fixed-equation", lambda g, c, t: right(g, c, own.target), fixed),
-        Wrong("fixed-equation", lambda g, c, t: right(g, c, 30), fixed),
-        Wrong(
-            "return-in-loop",
-            lambda g, c, t: abs(g[0] * c[0] - t),
-            "Only the first gene is counted. Is the `return` indented so that it is in the loop?",
-        ),
-        Wrong(
-            "total-overwritten",
-            lambda g, c, t: abs(g[-1] * c[-1] - t),
-            "Only the last gene is counted. Add each term to the total; do not replace the total.",
-        ),
-        Wrong(
-            "coefficients-ignored",
-            lambda g, c, t: right(g, [1] * len(g), t),
-            "Each gene counts as many times as its coefficient says.",
-        ),
-    ]
-    hint = "Work out the left side for these genes by hand. How far is it from the target?"
-    examples = [([1, 28, 15, 3], [1, 2, 3, 4], 30)]
-    expect_values(student, "error", cases, right, hint, wrong, examples=examples)
 
 
 def check_upper_bounds(student: Student) -> None:
@@ -157,7 +90,9 @@ def check_upper_bounds(student: Student) -> None:
     ]
     hint = "Set every other unknown to 1. How large can this one be before the target is passed?"
     examples = [([1, 2, 3, 4], 30)]
-    expect_values(student, "upper_bounds", cases, right, hint, wrong, examples=examples)
+    tied = [case for case in cases if len(set(case[0])) < len(case[0])]
+    options: dict[str, Any] = {"easier": (WORKS, [case for case in cases if case not in tied])}
+    expect_values(student, "upper_bounds", tied, right, hint, wrong, examples=examples, **options)
 
 
 def check_may_have_solution(student: Student) -> None:
@@ -241,10 +176,10 @@ def check_may_have_solution(student: Student) -> None:
         ),
     ]
     hint = "Make both tests on this equation by hand: one is about a divisor, and one about size."
-    large_enough = 0.6, [(c, t) for c, t in cases if t >= sum(c)]
-    too_small, examples = [(c, t) for c, t in cases if t < sum(c)], [([2, 4], 7), ([2, 3], 4)]
-    options: dict[str, Any] = {"examples": examples, "easier": large_enough}
-    expect_values(student, "may_have_solution", too_small, right, hint, wrong, **options)
+    ordinary = WORKS, [(c, t) for c, t in cases if t != sum(c)]
+    on_the_edge, examples = [(c, t) for c, t in cases if t == sum(c)], [([2, 4], 7), ([2, 3], 4)]
+    options: dict[str, Any] = {"examples": examples, "easier": ordinary}
+    expect_values(student, "may_have_solution", on_the_edge, right, hint, wrong, **options)
 
 
 _SOME: list[Callable[..., int]] = [

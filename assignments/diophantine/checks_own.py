@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from labkit.diophantine import VARIANTS, Equation
-from labkit.grading.authoring import Mistake, Student, as_numbers, show
+from labkit.grading.authoring import WORKS, Mistake, Student, as_numbers, show
 
 from .checks_equation import own_equation, solves
 
@@ -37,7 +37,7 @@ def check_obstacle(student: Student) -> None:
         hint = "Try your solvability test on your equation. Which number makes it fail?"
         expected = "a number that divides every coefficient but not the target"
         raise Mistake("no-proof", hint, equation, expected, show(obstacle))
-    student.earned(2 / 3)
+    student.earned(WORKS / 2)
     if target != nearest_solvable(equation).target:
         hint = "Keep your own target if it can be reached; if not, take the nearest one that can."
         if type(target) is int and target > 0 and not equation.has_solution():
@@ -54,7 +54,7 @@ def check_my_solution(student: Student) -> None:
     equation = nearest_solvable(own_equation(student))
     values = student.read("my_solution")
     if solves(values, equation):
-        student.earned(1 / 3)
+        student.earned(WORKS / 2)
         _expect_found_by_a_rival(student.read("rivals"), values)
         return
     expected = f"{len(equation.coefficients)} positive whole numbers that solve it"

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from labkit.grading.authoring import Function, Student, same, show
+from labkit.grading.authoring import WORKS, Function, Student, same, show
 
-from .checks_flow import MANUALS, MUTATIONS, RIVALS, SELECTIONS
+MANUALS, RIVALS = ("roulette", "reset"), ("tournament", "creep")
 
 
 def check_several_runs(student: Student) -> None:
     """A stand-in `solve` tells what it was given, and fails if its first draw is high."""
-    lent = {name: name for name in ("solve", *SELECTIONS, *MUTATIONS)}
+    lent = {name: name for name in ("solve", *MANUALS, *RIVALS)}
     for operators, count in (RIVALS, 12), (MANUALS, 5), (("roulette", "creep"), 1):
         seeds = (student.rng.permutation(1000)[:count] + 10).tolist()
         seeds[-1] = seeds[0]
@@ -37,7 +37,7 @@ def check_several_runs(student: Student) -> None:
             raise call.mistake(
                 "fixed-equation", hint, "the same arguments", f"`solve` got {show(wrong[0])}"
             )
-        student.earned(0.5)
+        student.earned(WORKS / 2)
         if not same(got := [row[0] for row in told], draws):
             raise call.mistake(
                 "seeds-ignored", _why_other_runs(got, draws), "one run for each seed", "other runs"

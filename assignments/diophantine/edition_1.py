@@ -1,6 +1,17 @@
 """What the first edition issued. Notebooks of it are still in use, so this never changes."""
 
+from labkit import catalogue
+from labkit.grading.authoring import Task
+
 from .variants import solvable
+
+# Its text does not ask for the picks in the order in which they were drawn.
+_ROULETTE = catalogue.Roulette("errors, count, rng", goal="min", ordered=False)
+_TOURNAMENT = catalogue.Tournament("errors, count, rng", goal="min", ordered=False)
+TASKS = [
+    Task("roulette", "Roulette selection", 10, _ROULETTE),
+    Task("tournament", "Tournament selection", 5, _TOURNAMENT),
+]
 
 personal = solvable
 POINTS = {

@@ -1,7 +1,6 @@
-"""Checks of the student's own function, of its minimum, and of the counting of successes."""
+"""Checks of the student's own function, and of its minimum."""
 
 import functools
-import itertools
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -9,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from labkit import catalogue, ga
 from labkit.grading.authoring import Mistake, Student, Wrong, as_numbers, expect_values, show
 
-from .checks_codings import coding, fewest_bits
 from .variants import DEPTH, numbered
 
 _NUMBERED = {number: SimpleNamespace(**numbered(number)) for number in range(1, 11)}
@@ -147,8 +146,8 @@ def _found_minimum(student: Student, name: str) -> np.ndarray:
 
 def _is_named_by_bits(student: Student, point: np.ndarray) -> bool:
     own = student.variant
-    widths = tuple(map(fewest_bits, own.lows, own.highs, [own.precision] * 2))
-    bits = coding(tuple(own.lows), tuple(own.highs), widths)
+    widths = tuple(map(catalogue.BitsNeeded().right, own.lows, own.highs, [own.precision] * 2))
+    bits = ga.BinaryCoded(tuple(own.lows), tuple(own.highs), widths)
     return bool(np.abs(bits.decode(bits.encode(point)) - point).max() < 1e-8)
 
 
@@ -165,99 +164,3 @@ def check_best_by_bits(student: Student) -> None:
     if not _is_named_by_bits(student, point):
         hint = "No chromosome decodes to this point. Keep what `search_bits` returns, unrounded."
         raise Mistake("wrong-search", hint, "best_by_bits", "a decoded chromosome", show(point))
-
-
-#: Kinds of point, by how many times the precision they lie from the minimum.
-_KINDS = {
-    "same": (0, 0, 0),
-    "near": (0.25, -0.125, 0.5),
-    "corner": (-0.875, 0.875, 0),
-    "edge": (1, 0, -1),
-    "left": (-3, 0.25, 0),
-    "right": (1.125, -0.25, 0),
-    "above": (0.125, 2, 0),
-    "behind": (0, 0.25, 1.5),
-    "opposite": (2, -2, 0),
-    "far": (4, 3, -5),
-}
-
-
-def check_count_hits(student: Student) -> None:
-    """Each case is made of known offsets. They are exact in binary, so an edge is an edge."""
-    cases, offsets_in = [], {}
-    mixed = (student.rng.choice(list(_KINDS), size).tolist() for size in [*range(2, 12)] * 4)
-    for number, kinds in enumerate(itertools.chain(([kind] for kind in _KINDS), mixed)):
-        size, precision = [2, 2, 3][number % 3], float(student.rng.choice([0.5, 2**-4, 2**-10]))
-        centre, offsets = student.rng.integers(-5, 6, size), np.array([_KINDS[k] for k in kinds])
-        if number % 5 == 4:  # far from 0, where a tolerance that grows with the value shows
-            centre = centre + 2**16
-        cases.append(
-            ((centre + precision * offsets[:, :size]).tolist(), centre.tolist(), precision)
-        )
-        offsets_in[repr(cases[-1])] = offsets[:, :size]
-
-    def counting(hits: Callable[[np.ndarray], Any]) -> Callable[..., int]:
-        return lambda *case: int(np.sum(hits(offsets_in[repr(case)])))
-
-    def norm(order: float, part: slice = slice(None)) -> Callable[[np.ndarray], np.ndarray]:
-        return lambda offsets: np.linalg.norm(offsets[:, part], order, axis=1) <= 1
-
-    right = counting(norm(np.inf))
-    every, alone = "A hit must be close in every variable", "Judge each variable by itself."
-    wrong = [
-        Wrong("one-variable", counting(norm(-np.inf)), f"{every}, not in just any one."),
-        Wrong("one-variable", counting(norm(np.inf, slice(1))), f"{every}, not only the first."),
-        Wrong(
-            "one-variable", counting(norm(np.inf, slice(-1, None))), f"{every}, not only the last."
-        ),
-        Wrong(
-            "two-variables",
-            counting(norm(np.inf, slice(2))),
-            f"{every}, and there may be more than two.",
-        ),
-        Wrong(
-            "signed-distance", counting(lambda o: o.max(axis=1) <= 1), "Too low is a miss as well."
-        ),
-        Wrong(
-            "signed-distance",
-            counting(lambda o: o.min(axis=1) >= -1),
-            "Too high is a miss as well.",
-        ),
-        Wrong(
-            "relative-tolerance",
-            lambda points, best, gap: sum(np.allclose(p, best, atol=gap) for p in points),
-            "Far from 0 a miss counts as a hit, as with `np.allclose` and `np.isclose`: unless"
-            " `rtol=0`, they allow more for larger numbers.",
-        ),
-        Wrong("straight-distance", counting(norm(2)), f"That is the straight distance. {alone}"),
-        Wrong("summed-distance", counting(norm(1)), f"The misses are added up. {alone}"),
-        Wrong(
-            "summed-distance",
-            counting(lambda o: abs(o).mean(axis=1) <= 1),
-            f"The misses are averaged. {alone}",
-        ),
-        Wrong(
-            "edge-excluded",
-            counting(lambda o: abs(o).max(axis=1) < 1),
-            "A miss of exactly `precision` is still within it.",
-        ),
-        Wrong(
-            "variables-counted",
-            counting(lambda o: abs(o) <= 1),
-            "That counts variables that are close. Count whole points.",
-        ),
-        Wrong(
-            "duplicates-lost",
-            counting(lambda o: norm(np.inf)(np.unique(o, axis=0))),
-            "Equal points are counted only once. Each is a run of its own.",
-        ),
-        Wrong(
-            "misses-counted", lambda *case: len(case[0]) - right(*case), "That counts the misses."
-        ),
-        Wrong("share", lambda *case: right(*case) / len(case[0]), "Return a count, not a share."),
-    ]
-    hint = "For each point, compare every variable with the same variable of the minimum."
-    plain = [c for c in cases if len(c[1]) == 2 and not (abs(offsets_in[repr(c)]) == 1).any()]
-    # The first edition says neither that the edge counts nor that there may be more variables.
-    others = [case for case in cases if case not in plain and student.edition > 1]
-    expect_values(student, "count_hits", others, right, hint, wrong, easier=(0.8, plain))

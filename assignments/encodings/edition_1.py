@@ -1,5 +1,11 @@
 """What the first edition issued. Notebooks of it are still in use, so this never changes."""
 
+from labkit import catalogue
+from labkit.grading.authoring import Task
+
+# Its text says neither that the edge counts nor that there may be more than two variables.
+_HITS = catalogue.CountHits("points, minimum, precision", plain=True)
+TASKS = [Task("count_hits", "Counting successes", 5, _HITS)]
 POINTS = {
     "bits_needed": 5,
     "decode": 8,

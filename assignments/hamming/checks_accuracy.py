@@ -8,6 +8,7 @@ import numpy as np
 from labkit import hamming
 from labkit.grading.authoring import (
     RNG,
+    WORKS,
     Call,
     Mistake,
     Student,
@@ -31,10 +32,10 @@ def check_accuracy(student: Student) -> None:
     shares = expect_numbers(calls, (), "one number")
     for call in calls:
         _expect_fresh_copies(call)
-    student.earned(0.3)
+    student.earned(WORKS / 2)
     _expect_counted_shares(calls, shares)
+    student.earned(WORKS)
     expect_unchanged(calls)
-    student.earned(0.6)
     clean = student.call("accuracy", corners, 0, 2, RNG)
     if clean.value != 1:
         raise clean.mistake("wrong-value", "With no flips, every copy is recognised.", 1.0)
@@ -199,7 +200,7 @@ def check_breaking_point(student: Student) -> None:
             hint = "Measure on at least 20 copies of each glyph. `flips` comes before `copies`."
             raise call.mistake("too-few-copies", hint)
         _expect_first_below(call)
-    student.earned(0.75)
+    student.earned(WORKS)
     if student.edition > 1:
         expect_given_rng(student, "breaking_point", RNG, replace={"accuracy": "lucky_accuracy"})
 

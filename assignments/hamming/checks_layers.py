@@ -7,6 +7,7 @@ import numpy as np
 
 from labkit import hamming
 from labkit.grading.authoring import (
+    WORKS,
     Student,
     Wrong,
     expect_numbers,
@@ -15,7 +16,6 @@ from labkit.grading.authoring import (
 
 NOT_BIPOLAR = "The zeros are still there. Paper must become -1 before the network sees it."
 NO_BIAS = "The bias is missing: without it a score is not the number of matching pixels."
-CLIPPED = "Values are cut off at n/2. Scores reach n, so no ceiling may be lower than that."
 ZERO_EPSILON = "ε is 0, so nobody inhibits anybody, as when `//` or `int` drops a fraction."
 
 
@@ -96,7 +96,7 @@ def check_first_layer(student: Student) -> None:
         wrong,
         read=lambda pair: pair[0],
     )
-    student.earned(0.5)
+    student.earned(WORKS / 2)
     biases: list[tuple[str, Callable[[int, int], float], str]] = [
         ("no-bias", lambda m, n: 0, NO_BIAS),
         (
@@ -136,66 +136,6 @@ def _bias(pair: list[Any]) -> Any:
     """The same bias, once for each neuron, will do too."""
     weights, bias = pair
     return bias[0] if isinstance(bias, list) and bias == bias[:1] * len(weights) else bias
-
-
-def check_match_scores(student: Student) -> None:
-    cases = []
-    for network in map(hamming.Network, _pattern_sets(student)):
-        for x in student.rng.choice([-1, 1], network.n), network.patterns[0], -network.patterns[0]:
-            cases.append((network.weights, network.bias, x))
-
-    def right(weights: np.ndarray, bias: float, x: np.ndarray) -> np.ndarray:
-        return hamming.Network(np.sign(weights)).recall(x).scores
-
-    wrong = [
-        Wrong("no-bias", lambda w, b, x: right(w, b, x) - b, NO_BIAS),
-        Wrong("no-bias", lambda w, b, x: np.maximum(right(w, b, x) - b, 0), NO_BIAS),
-        Wrong("clipped-at-half", lambda w, b, x: np.minimum(right(w, b, x), b), CLIPPED),
-        Wrong(
-            "truncated",
-            lambda w, b, x: np.trunc(right(w, b, x) - b) + b,
-            "The sum loses its fraction before the bias is added, as with `int`. Keep the half.",
-        ),
-        Wrong("halved-twice", lambda w, b, x: (right(w, b, x) + b) / 2, "Do not halve again."),
-        Wrong(
-            "bias-subtracted",
-            lambda w, b, x: right(w, b, x) - 2 * b,
-            "The bias is added, not taken away.",
-        ),
-        Wrong(
-            "bias-in-each-term",
-            lambda w, b, x: right(w, b, x) + b * (len(x) - 1),
-            "The bias is added for every pixel. Add it once.",
-        ),
-        Wrong(
-            "not-summed",
-            lambda w, b, x: w * x + b,
-            "The products are never added up. Each neuron gives one number.",
-        ),
-        Wrong(
-            "total-carried-over",
-            lambda w, b, x: np.cumsum(right(w, b, x) - b) + b,
-            "Each neuron's sum carries on from the one before. Start it afresh.",
-        ),
-        Wrong(
-            "total-carried-over",
-            lambda w, b, x: np.cumsum(right(w, b, x)),
-            "Each neuron's sum carries on from the one before. Start it afresh.",
-        ),
-        Wrong(
-            "sign-lost",
-            lambda w, b, x: abs(right(w, b, x) - b) + b,
-            "The sum has lost its sign, so a negative of a pattern scores as the pattern does.",
-        ),
-        Wrong(
-            "winner-only",
-            lambda *case: right(*case).argmax(),
-            "That is the winner. Return every neuron's score.",
-        ),
-        Wrong("distances", lambda w, b, x: 2 * b - right(w, b, x), "Count matches, not misses."),
-    ]
-    hint = "Each neuron adds up its weights times the input, and then its bias."
-    expect_values(student, "match_scores", cases, right, hint, wrong)
 
 
 def check_choose_epsilon(student: Student) -> None:

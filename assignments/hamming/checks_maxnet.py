@@ -1,162 +1,35 @@
-"""Checks of the second layer: one step, and the whole competition."""
+"""The check of the whole competition in the second layer."""
 
 from typing import Any
 
 import numpy as np
 
 from labkit import hamming
+from labkit.catalogue.networks import contests
 from labkit.grading.authoring import (
+    WORKS,
     Call,
     Student,
-    Wrong,
     as_numbers,
     expect_no_memory,
     expect_passed,
     expect_unchanged,
-    expect_values,
     same,
     show,
 )
 
-from .checks_layers import CLIPPED
-
 SETTLED = 1.2345e-4  # not a round number, so that no real step falls exactly on it
-_ONE_BY_ONE = (
-    "Later neurons see the new outputs of earlier ones, as when one array is both read and "
-    "written. All neurons must read the old outputs."
-)
 _ROWS_ALIKE = (
     "All the rows of your trace are equal, as when one array is added again and again and then "
     "changed. Each row must be an array or a list of its own."
 )
 
 
-def _contests(student: Student) -> list[tuple[np.ndarray, float, int]]:
-    """Make scores with a sole leader, from two neurons up, each with an ε and a pixel count."""
-    contests: list[tuple[np.ndarray, float, int]] = []
-    for m, n in [(2, 4), (2, 6), (3, 8), (4, 9), (5, 12), (8, 35)] * 6:
-        best = student.rng.integers(n // 2 + 1, n + 1)
-        scores = student.rng.permutation([best, *student.rng.integers(0, best, m - 1)])
-        # Scores are whole numbers, and may come as `int` or as `float`.
-        contests.append(
-            (
-                scores.astype([float, int][len(contests) // 6 % 2]),
-                round(student.rng.uniform(0.4, 1) / m, 2),
-                n,
-            )
-        )
-    return contests
-
-
-def check_maxnet_step(student: Student) -> None:
-    edges = [[4.0], [0.0, 0.0], [3.0, 3.0], [0.0, 4.0], [2.5, 0.25, 0.0], [3, 1, 3, 1]]
-    cases = [*_contests(student), *[(np.array(outputs), 0.25, 4) for outputs in edges]]
-
-    def right(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
-        return hamming.inhibit(outputs, epsilon)
-
-    def one_by_one(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
-        outputs = outputs.astype(float)
-        for neuron in range(len(outputs)):
-            outputs[neuron] = right(outputs, epsilon, n)[neuron]
-        return outputs
-
-    def ramp_at_the_end(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
-        outputs = outputs.astype(float)
-        for neuron in range(len(outputs)):
-            outputs[neuron] += epsilon * (outputs[neuron] - outputs.sum())
-        return outputs.clip(0)
-
-    def skips_equals(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
-        return (outputs - epsilon * ((outputs[:, None] != outputs) @ outputs)).clip(0)
-
-    def mean_of_others(outputs: np.ndarray, epsilon: float, n: int) -> np.ndarray:
-        return right(outputs, epsilon / max(1, len(outputs) - 1), n)
-
-    equals = "Neurons with equal outputs push each other too. Pick the others by position."
-    itself = "Each neuron inhibits itself too. Only the others belong in its sum."
-    wrong = [
-        Wrong("self-inhibition", lambda y, e, n: (right(y, e, n) - e * y).clip(0), itself),
-        Wrong("shared-array", one_by_one, _ONE_BY_ONE),
-        Wrong("shared-array", ramp_at_the_end, _ONE_BY_ONE),
-        Wrong("clipped-at-half", lambda y, e, n: right(y, e, n).clip(0, n / 2), CLIPPED),
-        Wrong("clipped-at-half", lambda y, e, n: right(y, e, n).clip(0, n // 2), CLIPPED),
-        Wrong(
-            "zero-epsilon",
-            lambda y, e, n: y,
-            "The outputs come back as they were: nobody is inhibited.",
-        ),
-        Wrong("skips-equals", skips_equals, equals),
-        Wrong("mean-of-others", mean_of_others, "Take the sum of the others, not their mean."),
-        Wrong("no-ramp", lambda y, e, n: y + e * (y - y.sum()), "No output may fall below 0."),
-        Wrong(
-            "rounded",
-            lambda y, e, n: right(y, e, n).astype(int),
-            "The fractions are cut off. Keep them.",
-        ),
-        Wrong(
-            "integer-array",
-            lambda y, e, n: right(y, e, n).astype(y.dtype),
-            "When the outputs come as whole numbers, the fractions are cut off: an array made like"
-            " them holds only whole numbers. Make it with `dtype=float`.",
-        ),
-        Wrong(
-            "ramp-as-abs",
-            lambda y, e, n: abs(y + e * (y - y.sum())),
-            "A negative value turns positive. The ramp makes it 0.",
-        ),
-        Wrong(
-            "excitation",
-            lambda y, e, n: y - e * (y - y.sum()),
-            "The others' outputs are added. They must be taken away.",
-        ),
-        Wrong(
-            "excitation",
-            lambda y, e, n: (y - e * (y - y.sum())).clip(0, n),
-            "The others' outputs are added. They must be taken away.",
-        ),
-        Wrong(
-            "ceiling-too-low",
-            lambda y, e, n: right(y, e, n).clip(0, 1),
-            "Values are cut off at 1. Scores reach n, so no ceiling may be lower than that.",
-        ),
-        Wrong(
-            "ceiling-too-low",
-            lambda y, e, n: right(y, e, n).clip(0, len(y)),
-            "Values are cut off at the number of neurons. Scores reach n, the number of pixels.",
-        ),
-        Wrong(
-            "ceiling-too-low",
-            lambda y, e, n: right(y, e, n).clip(0, n - 1),
-            "Values are cut off at n - 1. A score can be n.",
-        ),
-        Wrong(
-            "epsilon-ignored",
-            lambda y, e, n: right(y, 1 / len(y), n),
-            "ε is always 1/m. Use the `epsilon` that is passed in.",
-        ),
-        Wrong(
-            "brackets-missing",
-            lambda y, e, n: (2 * y - e * y.sum()).clip(0),
-            "Only the sum of all is multiplied by ε, and the neuron's own output is not. Check your"
-            " brackets.",
-        ),
-        Wrong(
-            "strongest-rival",
-            lambda y, e, n: (y - e * (y * (1 - np.eye(len(y)))).max(axis=1)).clip(0),
-            "Only the strongest rival inhibits. Take the sum of all the others.",
-        ),
-    ]
-    hint = "Each neuron loses ε times the sum of the others, and then passes through the ramp."
-    examples = [(np.array([6, 8, 4]), 0.25, 9)]
-    expect_values(student, "maxnet_step", cases, right, hint, wrong, examples=examples)
-
-
 def check_maxnet(student: Student) -> None:
     simple = [(np.array(scores), 0.25, 9) for scores in ([6, 8, 4], [4.0, 0.0, 3.0], [0.0, 2.0])]
-    cases = [*simple, *sorted(_contests(student), key=lambda case: (len(case[0]), case[0].sum()))]
+    cases = [*simple, *sorted(contests(student), key=lambda case: (len(case[0]), case[0].sum()))]
     calls = student.calls("maxnet", cases, watch=["maxnet_step"], log=2)
-    student.earned(0.2 * any(call.log for call in calls))
+    student.earned(WORKS / 3 * any(call.log for call in calls))
     for call in calls:
         given = "Pass on the one that `maxnet` was given."
         passed = {1: ("epsilon", call.arguments[1], given), 2: ("n", call.arguments[2], given)}
@@ -165,13 +38,13 @@ def check_maxnet(student: Student) -> None:
         expect_no_memory(student, "maxnet", calls[:2])
         expected = show(hamming.compete(*failures[0].arguments[:2]))
         raise failures[0].mistake(*_cause_of_wrong_traces(calls), expected)
-    student.earned(0.5)
+    student.earned(WORKS * 2 / 3)
     for call in calls:
         if call.counts["maxnet_step"] < len(_settled(call.value)) - 1:
             hint = "Take each step by calling your own `maxnet_step`."
             raise call.mistake("own-parts-unused", hint, got="too few calls to it")
+    student.earned(WORKS)
     expect_unchanged(calls)
-    student.earned(0.7)
     _expect_step_limit(student)
     if student.edition > 1:
         _expect_exact_stop(student)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from labkit import hamming
+from labkit import catalogue, hamming
 from labkit.grading.authoring import (
+    WORKS,
     Call,
     Mistake,
     Student,
@@ -19,6 +20,7 @@ from labkit.grading.authoring import (
 from . import checks_layers as layers
 from . import stand_ins
 
+NOISE = catalogue.FlipExactly("grid, flips, rng")
 PARTS = ("to_bipolar", "first_layer", "match_scores", "choose_epsilon", "maxnet")
 PASTED = "The answer is written into the code. It must come from calling your `{}`."
 OTHER_VARIANT = "These are not the data of your variant. Take them from `lab.variant`."
@@ -35,7 +37,7 @@ def _inputs(student: Student) -> list[tuple[np.ndarray, np.ndarray, int]]:
         cases.append((glyphs, grid, int(rng.choice([max(distance - 1, 0), distance, grid.size]))))
     own = np.array(student.variant.glyphs)
     for glyph in [*own, *own]:
-        cases.append((own, stand_ins.add_noise(glyph, int(rng.integers(12)), rng), 8))
+        cases.append((own, NOISE.stand_in(glyph, int(rng.integers(12)), rng), 8))
     return cases
 
 
@@ -43,16 +45,15 @@ def check_recognise(student: Student) -> None:
     cases = _inputs(student)
     clear = [(g, x, x.size) for g, x, _ in cases if stand_ins.recognise(g, x, x.size) != "tie"]
     calls = student.calls("recognise", clear[::5], watch=PARTS, log=100, tolerate=True)
-    student.earned(0.05 * sum(map(bool, calls[0].counts.values())))
+    student.earned(WORKS / 3 * any(calls[0].counts.values()))
     _expect_sound_wiring(calls, student.variant.glyphs)
-    student.earned(0.3)
+    student.earned(WORKS * 2 / 3)
     hint = "Go through the three rules in order, with the scores. A distance is n minus a score."
     if any(map(_names_a_loser, calls)):
         hint = "The winner is the neuron that is still above 0 in the last row of `maxnet`'s trace."
     expect_values(
-        student, "recognise", cases, stand_ins.recognise, hint, _mistakes(), easier=(0.5, clear)
+        student, "recognise", cases, stand_ins.recognise, hint, _mistakes(), easier=(WORKS, clear)
     )
-    student.earned(0.7)
     _expect_winner_from_maxnet(student, clear[-6:])
 
 

@@ -17,16 +17,8 @@ def first_layer(patterns: Any) -> Any:
     return like(patterns[0], network.weights), network.bias
 
 
-def match_scores(weights: Any, bias: float, x: Any) -> Any:
-    return like(x, hamming.Network(np.sign(weights)).recall(x).scores.astype(float))
-
-
 def choose_epsilon(m: int) -> float:
     return hamming.Network(np.ones((m, 1))).epsilon
-
-
-def maxnet_step(outputs: Any, epsilon: float, n: int) -> Any:
-    return like(outputs, hamming.inhibit(outputs, epsilon))
 
 
 def maxnet(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
@@ -37,10 +29,6 @@ def maxnet(scores: Any, epsilon: float, n: int, max_steps: int = 1000) -> Any:
 def recognise(glyphs: Any, grid: Any, limit: int) -> Any:
     recall = hamming.Network(glyphs, reject_above=limit).recall(grid)
     return "unknown" if recall.rejected else "tie" if recall.tied else recall.winner
-
-
-def add_noise(grid: Any, flips: int, rng: np.random.Generator) -> Any:
-    return like(grid, (hamming.corrupt(grid, flips, rng) > 0).astype(int))
 
 
 def accuracy(glyphs: Any, flips: int, copies: int, rng: np.random.Generator) -> float:

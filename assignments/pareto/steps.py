@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.grading.authoring import Function, Student, show
-
-from .checks_loop import generations_of, watched
+from labkit.grading.authoring import RNG, Function, Student, show
 
 TASK = "nsga2"
 _LENGTH, _SIZE = 10, 6
@@ -21,7 +19,9 @@ def step(student: Student) -> Iterator[Any]:
         f"lambda plan: [sum(p for bit, p in zip(plan, {prices}) if bit), "
         f"sum(s for bit, s in zip(plan, {savings}) if not bit)]"
     )
-    run = watched(student, Function("function", source), _LENGTH, _SIZE, 1)
+    arguments = Function("function", source), _LENGTH, _SIZE, 1, RNG
+    parts = "function", "tournament", "breed", "survivors"
+    run = student.call(TASK, *arguments, watch=parts, max_calls=500, tolerate=True)
     if not run.log:
         run.expect_no_crash()
     yield f"Your `nsga2` on your first {_LENGTH} measures, with {_SIZE} plans, for one generation."
@@ -35,8 +35,8 @@ def step(student: Student) -> Iterator[Any]:
     winners = [seen.value for seen in run.seen("tournament")]
     yield f"**2. The parents:** the tournaments were won by the positions `{show(winners)}`."
     yield f"**3. The children:** `breed` made {len(run.seen('breed'))}."
-    if now := next(generations_of(run), None):
-        points, kept = np.array(now.survival.arguments[0]), now.survival.value
+    if survivals := run.seen("survivors"):
+        points, kept = np.array(survivals[0].arguments[0]), survivals[0].value
         yield f"**4. Survival:** `survivors` was given {len(points)} points, and kept {len(kept)}."
         ax = plots.panels()
         ax.plot(*points.T[:2], "x", color=plots.colours.GREY, label="offered")

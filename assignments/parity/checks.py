@@ -1,11 +1,10 @@
 """The tasks of the parity lab."""
 
+from labkit import catalogue
 from labkit.grading.authoring import Task
 
-from . import checks_network as network
-from . import checks_operators as operators
 from . import checks_training as training
-from . import checks_weights as weights
+from .checks_by_hand import BY_HAND
 
 TITLE = "Training a perceptron with a genetic algorithm"
 QUESTIONS = {
@@ -17,18 +16,27 @@ QUESTIONS = {
     "question_4": 2,
 }
 
+NEURON = catalogue.Neuron(
+    "weights, inputs", examples=[([1, 1, -1.5], [1, 1]), ([1, 1, -1.5], [1, 0])]
+)
+FORWARD = catalogue.ForwardPass("weights, inputs, hidden")
+WEIGHT = catalogue.FixedPointDecoder(examples=[([1, 1, 0, 1, 1, 1], 2)])
+WEIGHTS = catalogue.WeightsDecoder("chromosome, width, fraction_bits")
+CROSSOVER = catalogue.OnePointCrossover("mother, father, width, rng", bits=True)
+MUTATION = catalogue.SegmentFlip("chromosome, width, rate, rng")
+
 _NETWORK = ("neuron", "forward", "count_right")
 _PARTS = (*_NETWORK, "decode_weight", "decode_weights", "cross_segments", "mutate_segments")
 TASKS = [
-    Task("neuron", "One neuron", 5, network.check_neuron),
-    Task("forward", "The forward pass", 9, network.check_forward, uses=_NETWORK[:1]),
-    Task("count_right", "The fitness", 5, network.check_count_right, uses=_NETWORK[:2]),
-    Task("decode_weight", "One weight", 8, weights.check_decode_weight),
-    Task("decode_weights", "All weights", 5, weights.check_decode_weights, uses=("decode_weight",)),
-    Task("cross_segments", "Crossover in each segment", 10, operators.check_cross_segments),
-    Task("mutate_segments", "Mutation in each segment", 10, operators.check_mutate_segments),
-    Task("by_hand", "One child by hand", 4, weights.BY_HAND),
-    Task("train", "Training", 15, training.check_train, uses=_PARTS, allow=("labkit.ga",)),
+    Task("neuron", "One neuron", 5, NEURON),
+    Task("forward", "The forward pass", 9, FORWARD, uses=_NETWORK[:1]),
+    Task("count_right", "The fitness", 5, catalogue.CountRight(), uses=_NETWORK[:2]),
+    Task("decode_weight", "One weight", 8, WEIGHT),
+    Task("decode_weights", "All weights", 5, WEIGHTS, uses=("decode_weight",)),
+    Task("cross_segments", "Crossover in each segment", 10, CROSSOVER),
+    Task("mutate_segments", "Mutation in each segment", 10, MUTATION),
+    Task("by_hand", "One child by hand", 4, BY_HAND),
+    Task("train", "Training", 15, training.TRAIN, uses=_PARTS, allow=("labkit.ga",)),
     Task("my_weights", "Your network", 5, training.check_my_weights),
     Task("rival", "A controlled comparison", 4, training.check_rival),
 ]

@@ -1,266 +1,160 @@
 """Checks of training, which watch the student's own parts at work, and of what it finds."""
 
+import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from labkit import ga, perceptron
-from labkit.grading.authoring import (
-    EVOLVE,
-    Call,
-    Mistake,
-    Student,
-    as_numbers,
-    expect_fresh_draws,
-    expect_handed_on,
-    expect_passed,
-    expect_settings,
-    expect_used,
-    show,
-    succeeds,
-)
+from labkit import catalogue, ga
+from labkit.catalogue import loops
+from labkit.grading.authoring import EVOLVE, Mistake, Student, as_numbers, show, succeeds
 
-from .checks_network import wrong_rows
 from .variants import numbered
 
 HIDDEN, POPULATION, WIDTH, FRACTION_BITS, RATE = 4, 50, 8, 4, 0.1
-#: In the order in which a child passes through them.
-_PARTS = ("cross_segments", "mutate_segments", "decode_weights", "count_right")
 _OWN_PARTS = (
     "These weights come from your own functions, so mend any earlier task first, and then run "
     "this cell again."
 )
 
 
-def _train(student: Student, table: tuple[list, list], hidden: int, limit: int, seed: int) -> Call:
-    """Train with every part watched, and stop a run that goes far past its limit."""
-    calls = 8 * POPULATION * (limit + 2)
-    options = {"watch": [EVOLVE, *_PARTS], "max_calls": calls, "log": calls, "tolerate": True}
-    run = student.call("train", *table, hidden, limit, seed, **options)
-    student.earned(0.1 * sum(map(bool, run.counts.values())))
-    _expect_length(run)
-    _expect_arguments(run)
-    if run.crash and run.crash.kind != "WorkLimit":
-        student.earned(0.1 * ("cross_segments" in student.names_used("train")))  # it is written
-        run.expect_no_crash()
-    return run
+def wrong_rows(weights: ArrayLike, rows: list, answers: list[int], hidden: int) -> np.ndarray:
+    return np.flatnonzero(1 - catalogue.CountRight().on(weights, rows, answers, hidden).terms)
 
 
-def _weight_count(run: Call) -> int:
-    rows, _, hidden = run.arguments[:3]
-    return perceptron.Network(len(rows[0]), hidden, 1).weight_count
+def _weight_count(given: Any) -> int:
+    return given.hidden * (len(given.rows[0]) + 2) + 1
 
 
-def _expect_length(run: Call) -> None:
-    """A chromosome of the wrong length makes sound parts crash, so this is looked at first."""
-    given = next((seen.arguments[0] for seen in run.log if seen.name == "decode_weights"), None)
-    if given is not None and len(given) != _weight_count(run) * WIDTH:
-        hint = (
-            "Count the weights from `hidden` and the length of a row. Every neuron has a bias, "
-            "the output neuron too, and every weight takes `WIDTH` bits."
-        )
-        expected = f"chromosomes of {_weight_count(run) * WIDTH} bits"
-        raise run.mistake("wrong-length", hint, expected, f"{len(given)} bits")
+def _score(run: loops.Run, weights: Any) -> int:
+    given = run.given
+    return len(given.rows) - len(wrong_rows(weights, given.rows, given.answers, given.hidden))
 
 
-def _expect_arguments(run: Call) -> None:
-    """So do other wrong arguments."""
-    for weights, *_ in (seen.arguments for seen in run.log if seen.name == "count_right"):
-        if isinstance(weights, list) and len(weights) == _weight_count(run) * WIDTH:
-            hint = "`count_right` gets the chromosome's bits as its weights. Decode them first."
-            raise run.mistake("not-decoded", hint, f"{_weight_count(run)} weights", "bits")
-    passed = "Use the `rows`, `answers` and `hidden` that are passed in, in that order."
-    table = zip(("rows", "answers", "hidden"), run.arguments, [passed] * 3, strict=False)
-    expect_passed(run, "count_right", dict(enumerate(table, 1)))
-    given = "Use `WIDTH`, `FRACTION_BITS` and `RATE` as given."
-    width = "width", WIDTH, given
-    expect_passed(run, "cross_segments", {2: width})
-    expect_passed(run, "mutate_segments", {1: width, 2: ("rate", RATE, given)})
-    expect_passed(run, "decode_weights", {1: width, 2: ("fraction_bits", FRACTION_BITS, given)})
-
-
-def _in_fitness(run: Call, part: str) -> bool:
-    """The text lets the fitness decode and count in any way, so either part may be left out."""
-    most = max(run.counts[name] for name in _PARTS[2:])
-    return 2 * run.counts[part] >= most > 2
-
-
-def _score(run: Call, weights: Any) -> int:
-    rows, answers, hidden = run.arguments[:3]
-    return len(rows) - len(wrong_rows(weights, rows, answers, hidden))
-
-
-def _decoded(bits: list[int]) -> list[float]:
-    coding = ga.FixedPoint(len(bits) // WIDTH, WIDTH - 1 - FRACTION_BITS, FRACTION_BITS)
-    return coding.decode(np.array(bits, dtype=int)).tolist()
-
-
-def _scored(run: Call) -> dict[int, int]:
+def _scored(run: loops.Run) -> dict[int, int]:
     """The scores of networks that the run met, by their place in its log."""
-    log = [(at, seen) for at, seen in enumerate(run.log) if seen.value is not None]
-    if _in_fitness(run, "count_right"):
+    log = [(at, seen) for at, seen in enumerate(run.call.log) if seen.value is not None]
+    if TRAIN.is_in_use(run, _COUNT):
         return {at: seen.value for at, seen in log if seen.name == "count_right"}
-    if _in_fitness(run, "decode_weights"):
+    if TRAIN.is_in_use(run, _DECODE):
         return {at: _score(run, seen.value) for at, seen in log if seen.name == "decode_weights"}
     mothers = {at: seen.arguments[0] for at, seen in log if seen.name == "cross_segments"}
-    return {at: _score(run, _decoded(bits)) for at, bits in mothers.items()}
+    decoded = catalogue.WeightsDecoder().right
+    return {at: _score(run, decoded(bits, WIDTH, FRACTION_BITS)) for at, bits in mothers.items()}
 
 
-def _scores(run: Call) -> list[int]:
-    return list(_scored(run).values())
-
-
-def _expect_parts_used(run: Call) -> None:
-    unused = [part for part in _PARTS if not run.counts[part]]
-    if len(unused) == len(_PARTS):
-        hint = "None of your functions was called. Stored weights are not training."
-        raise run.mistake("pasted-answer", hint, "a search with your own parts")
-    if unused[:2] == list(_PARTS[:2]) and not run.seen(EVOLVE):
-        hint = "Networks must be bred with your crossover and your mutation, not guessed."
-        raise run.mistake("not-a-ga", hint, "calls to both", "none to either")
-    if unused[:2] == list(_PARTS[:2]):  # a target that is too low ends the run before any breeding
-        _expect_given_settings(run)
-    if not set(_PARTS[:2]) & set(unused) or len(run.arguments[0]) not in _scores(run):
-        expect_used(run, _PARTS[:2])
-
-
-def _expect_chain(run: Call) -> None:
-    """What each part makes must reach the next. A right run passes on nearly all of it."""
-    crossings = run.seen("cross_segments")
-    if all(seen.arguments[0] == seen.arguments[1] for seen in crossings):
-        hint = "One parent is crossed with itself, which only copies it. Pass on both."
-        raise run.mistake("one-parent", hint, "a mother and a father", "the same one twice")
-    lost = "Return both of the children that `cross_segments` makes. Some never reach mutation."
-    expect_handed_on(run, *_PARTS[:2], "crossover-ignored", lost, lambda seen: seen.value)
-    lost = "The mutants are never scored. Return what `mutate_segments` returns."
-    decodes, counts = (_in_fitness(run, part) for part in _PARTS[2:])
-    if decodes:
-        expect_handed_on(run, *_PARTS[1:3], "mutation-ignored", lost)
-    if decodes and counts:
-        lost = "Give `count_right` just the weights that `decode_weights` returns."
-        expect_handed_on(run, *_PARTS[2:], "not-decoded", lost)
-    expect_fresh_draws(run, "mutate_segments")
-
-
-def _expect_given_settings(run: Call) -> None:
-    shared = {"population": POPULATION, "selection": ga.Tournament(3), "elite": 1}
-    expect_settings(run, shared, "Pass `**shared` as it was given.")
-    expect_settings(run, {"generations": run.arguments[3]}, "Pass on the `generations` given.")
-    hint = "The run must stop when every row of the table that is passed in is right."
-    if any(seen.arguments[0].get("goal", "max") == "max" for seen in run.seen(EVOLVE)):
-        expect_settings(run, {"target": len(run.arguments[0])}, hint, read=np.ceil)
-
-
-def _outcome(run: Call) -> tuple[int, int]:
+def _outcome(run: loops.Run) -> tuple[int, int]:
     """The score of the weights that came back, and the generations that were reported."""
-    count = _weight_count(run)
-    pair = run.value if isinstance(run.value, list) and len(run.value) == 2 else [None, None]
+    count, value = _weight_count(run.given), run.call.value
+    pair = value if isinstance(value, list) and len(value) == 2 else [None, None]
     weights = as_numbers(pair[0])
     if weights is None or weights.shape != (count,) or not isinstance(pair[1], int):
         hint = "Return two things: the best network's weights, decoded, and a number."
-        raise run.mistake("wrong-shape", hint, f"{count} weights, and the generations used")
+        raise run.call.mistake("wrong-shape", hint, f"{count} weights, and the generations used")
     return _score(run, weights), pair[1]
 
 
-def _expect_limit_and_best(run: Call, limit: int) -> None:
-    # A fitness that remembers its results is called less often, so the children are counted.
-    children = run.counts["mutate_segments"]
-    if run.crash or not (POPULATION - 1) * limit <= children <= (POPULATION + 1) * limit:
-        hint = "Pass `generations` and `**shared` on, so that a hopeless run ends when it should."
-        expected = f"{limit} generations of {POPULATION}, after the first population"
-        if run.crash:
-            raise run.mistake("no-generation-limit", hint, expected, "it kept going")
-        raise run.mistake("wrong-budget", hint, expected, f"{children} children")
-    score, generations = _outcome(run)
-    if score < max(_scores(run)):
-        label, hint = (
-            "not-the-best",
-            (
-                "The run met a better network than the one that you return. The fitness must be"
-                " the number of right answers, and the result its best chromosome, decoded."
-            ),
+def _expect_the_best(student: Student, run: loops.Run) -> None:
+    (score, generations), best = _outcome(run), max(_scored(run).values())
+    if score < best:
+        hint = (
+            "The run met a better network than the one that you return. The fitness must be the"
+            " number of right answers, and the result its best chromosome, decoded."
         )
-        if score == min(_scores(run)):
-            label, hint = "wrong-goal", "The run returns its worst network. More right is better."
-        raise run.mistake(label, hint, f"{max(_scores(run))} right answers", score)
-    if generations != limit:
+        raise run.call.mistake("not-the-best", hint, f"{best} right answers", score)
+    if generations != run.given.generations:
         hint = "The second result is the number of generations that were bred."
-        raise run.mistake("wrong-count", hint, limit, generations)
+        raise run.call.mistake("wrong-count", hint, run.given.generations, generations)
+    if not any("selection" in seen.arguments[0] for seen in run.call.seen(EVOLVE)):
+        _expect_learning(student)
 
 
-def _expect_stop_when_perfect(student: Student, seed: int) -> None:
+def _expect_learning(student: Student) -> None:
+    """In eight generations selection raises the mean score by about two, and chance by nothing."""
+    runs = []
+
+    def attempt() -> bool:
+        runs.append(run := TRAIN.run(student, "train", _own_table(student, 0, HIDDEN, 8)))
+        scores = list(_scored(run).values())
+        rise = np.mean(scores[-POPULATION:]) - np.mean(scores[:POPULATION])
+        return bool(_outcome(run)[0] == len(run.given.rows) or rise > 0.8)
+
+    if not succeeds(student, attempt, chance=0.9):
+        hint = "The parts work, but the networks get no better. Are parents selected by fitness?"
+        raise runs[-1].call.mistake("no-selection", hint, "a mean score that rises", "it does not")
+
+
+def _expect_stop_when_perfect(student: Student, _: loops.Run) -> None:
     """Any population can learn a table of two rows, nearly always from the start."""
-    run = _train(student, ([[0, 1], [1, 1]], [1, 0]), 2, 8, seed)
-    _expect_given_settings(run)
-    perfect = [at for at, score in _scored(run).items() if score == 2]
+    table = {"rows": [[0, 1], [1, 1]], "answers": [1, 0], "hidden": 2, "generations": 8}
+    run = TRAIN.run(student, "train", table)
+    TRAIN.expect_passed_on(student, run)
+    call, perfect = run.call, [at for at, score in _scored(run).items() if score == 2]
     if not perfect:
         return
-    bred = -(-sum(seen.name == "mutate_segments" for seen in run.log[: perfect[0]]) // POPULATION)
-    if run.counts["mutate_segments"] > POPULATION * (bred + 1):
+    bred = math.ceil(sum(s.name == "mutate_segments" for s in call.log[: perfect[0]]) / POPULATION)
+    if call.counts["mutate_segments"] > POPULATION * (bred + 1):
         hint = "The run goes on after every answer is right. What is the `target` for this table?"
-        if any(seen.arguments[0].get("target") == 2 for seen in run.seen(EVOLVE)):
+        if any(seen.arguments[0].get("target") == 2 for seen in call.seen(EVOLVE)):
             hint = (
                 "The `target` is right, but a perfect network's fitness does not reach it. The"
                 " fitness must be the number of right answers, not a share of them."
             )
-        raise run.mistake("no-target", hint, "a stop at the first perfect network", "it went on")
+        raise call.mistake("no-target", hint, "a stop at the first perfect network", "it went on")
     if _outcome(run)[1] != bred:
         hint = "Return the generations that this run used, not its limit."
-        raise run.mistake("wrong-count", hint, bred, _outcome(run)[1])
+        raise call.mistake("wrong-count", hint, bred, _outcome(run)[1])
 
 
-def _start(run: Call) -> list[Any]:
-    """The first chromosome or network that any part was given."""
-    return next((seen.arguments[:1] for seen in run.log if seen.name in _PARTS), [])
+def _own_table(student: Student, _: int, hidden: int = 1, generations: int = 4) -> dict[str, Any]:
+    """With one hidden neuron no variant can be learnt, so such a run must go to its limit."""
+    own = student.variant
+    return {"rows": own.rows, "answers": own.answers, "hidden": hidden, "generations": generations}
 
 
-def check_train(student: Student) -> None:
-    own, seed = (student.variant.rows, student.variant.answers), int(student.rng.integers(1000))
-    # With one hidden neuron no variant can be learnt, so these runs must go to their limit.
-    run = _train(student, own, 1, 4, seed)
-    _expect_parts_used(run)
-    student.earned(0.4)
-    _expect_given_settings(run)
-    if not run.crash:
-        _expect_chain(run)
-    student.earned(0.5)
-    _expect_limit_and_best(run, 4)
-    student.earned(0.6)
-    _expect_stop_when_perfect(student, seed)
-    first, again, other = (_train(student, own, 2, 1, seed) for seed in (0, 0, 417))
-    start, same_start = _start(first), _start(again)
-    if (
-        _scores(first) != _scores(again)
-        or start != same_start
-        or first.seen("mutate_segments") != again.seen("mutate_segments")
-    ):
-        hint = "Pass `seed` to `ga.evolve`: the first population differs from run to run."
-        if start == same_start:
-            hint = "Give your operators the `rng` that `ga.evolve` hands you, and no other."
-        raise first.mistake("seed-ignored", hint, "the same run from the same seed", "another")
-    if start == _start(other):
-        hint = "Use the `seed` that is passed in, not one of your own."
-        raise first.mistake("seed-ignored", hint, "another run from another seed", "the same")
-    student.earned(0.8)
-    if not any("selection" in seen.arguments[0] for seen in run.seen(EVOLVE)):
-        _expect_learning(student, own)
-
-
-def _expect_learning(student: Student, own: tuple[list, list]) -> None:
-    """In eight generations selection raises the mean score by about two, and chance by nothing."""
-    runs: list[Call] = []
-    means: list[float] = []
-
-    def attempt() -> bool:
-        runs.append(_train(student, own, HIDDEN, 8, int(student.rng.integers(1000))))
-        scores = _scores(runs[-1])
-        means[:] = float(np.mean(scores[:POPULATION])), float(np.mean(scores[-POPULATION:]))
-        return _outcome(runs[-1])[0] == len(own[0]) or means[1] - means[0] > 0.8
-
-    if not succeeds(student, attempt, chance=0.9):
-        hint = "The parts work, but the networks get no better. Are parents selected by fitness?"
-        got = "it went from {:.1f} to {:.1f}".format(*means)
-        raise runs[-1].mistake("no-selection", hint, "a mean score that rises", got)
+# The text lets the fitness decode and count in any way, so either part may be left out.
+_DECODE = loops.Decode(
+    "decode_weights",
+    "chromosome, width, fraction_bits",
+    optional=True,
+    width=WIDTH,
+    fraction_bits=FRACTION_BITS,
+)
+_COUNT = loops.Evaluate(
+    "count_right",
+    "weights, rows, answers, hidden",
+    optional=True,
+    rows=lambda given: given.rows,
+    answers=lambda given: given.answers,
+    hidden=lambda given: given.hidden,
+)
+TRAIN = loops.Evolve(
+    "rows, answers, hidden, generations, seed",
+    loops.Cross("cross_segments", "mother, father, width, rng", width=WIDTH),
+    loops.Mutate("mutate_segments", "chromosome, width, rate, rng", width=WIDTH, rate=RATE),
+    _DECODE,
+    _COUNT,
+    problems=[_own_table],
+    length=lambda given: WIDTH * _weight_count(given),
+    settings=lambda given: {
+        "goal": "max",
+        "population": POPULATION,
+        "selection": ga.Tournament(3),
+        "elite": 1,
+        "generations": given.generations,
+        "target": len(given.rows),
+    },
+    children=lambda given: POPULATION * given.generations,
+    ends=[_expect_the_best, _expect_stop_when_perfect],
+    hints={
+        "length": "Every neuron has a bias, the output too, and every weight takes `WIDTH` bits.",
+        "goal": "More right answers are better.",
+        "generations": "Pass on the `generations` given.",
+        "target": "The run must stop when every row of the table that is passed in is right.",
+        "children": "Pass `generations` and `**shared` on, so that it ends when it should.",
+    },
+)
 
 
 def check_my_weights(student: Student) -> None:

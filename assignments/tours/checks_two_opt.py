@@ -1,16 +1,26 @@
 """The check of 2-opt. If it fails, the calls that it made to `gain` tell why."""
 
+from collections.abc import Sequence
 from itertools import combinations, groupby, pairwise
 from typing import Any
 
-from labkit.grading.authoring import Call, Student, expect_unchanged, refuse, show
-
-from .checks_tours import expect_tours, length, random_table, reversal, saving
+from labkit.catalogue.moves import expect_orders
+from labkit.catalogue.tours import random_table
+from labkit.catalogue.tours import ring_length as length
+from labkit.grading.authoring import WORKS, Call, Student, expect_unchanged, refuse, show
 
 #: A tour, and the pairs of places that `gain` was asked about until the tour changed.
 Stage = tuple[list[int], list[tuple[int, int]]]
 _SLICE = "A slice leaves out its end, so the stretch is `tour[first : last + 1]`."
 _UNMOVED = "All of `tour[first : last + 1]` must turn round, in the tour and not in a copy."
+
+
+def reversal(tour: Sequence[int], first: int, last: int) -> list[int]:
+    return [*tour[:first], *reversed(tour[first : last + 1]), *tour[last + 1 :]]
+
+
+def saving(tour: Sequence[int], table: Any, first: int, last: int) -> float:
+    return length(tour, table) - length(reversal(tour, first, last), table)
 
 
 def _watched(student: Student, cases: list[Any], log: bool = False) -> list[Call]:
@@ -49,6 +59,23 @@ def _why_endless(student: Student, call: Call) -> tuple[str, str]:
     return "never-stops", "End the loop after a whole round in which no reversal was made."
 
 
+def _why_left(student: Student, label: str, why: str) -> tuple[str, str]:
+    """Give it tours that just one reversal shortens, and see which of those it never makes."""
+    size, never = 7, []
+    for first, last in combinations(range(1, size), 2):
+        # Only the edges of this tour and of the best are short, and the best's are shortest.
+        tour = reversal(range(size), first, last)
+        table = [[0 if a == b else 90 for b in range(size)] for a in range(size)]
+        for ring, distance in (tour, 5), (range(size), 1):
+            for a, b in pairwise([*ring, ring[0]]):
+                table[a][b] = table[b][a] = distance
+        if length(tour, table) > size and student.call("two_opt", tour, table).value == tour:
+            never.append((first, last))
+    if never:
+        return "pairs-left-out", f"Of {size} towns, it never reverses the places {show(never)}."
+    return label, why
+
+
 def _expect_local_optimum(student: Student, call: Call, tour: list[int]) -> None:
     given, table = call.arguments
     if length(tour, table) > length(given, table):
@@ -60,6 +87,8 @@ def _expect_local_optimum(student: Student, call: Call, tour: list[int]) -> None
         return
     stages = _stages(student, call.arguments)
     label, why = "stops-early", "Stop only after a whole round in which no pair of places helps."
+    if not stages:  # it does without `gain`, so only its results can tell
+        label, why = _why_left(student, label, why)
     if stages and stages[-1][0] == tour and best in stages[-1][1]:
         label, why = "wrong-reversal", f"`gain` said so, but the move was not made. {_UNMOVED}"
     elif any(best in pairs for _, pairs in stages):
@@ -83,6 +112,7 @@ def _expect_only_reversals(student: Student, call: Call) -> None:
 
 
 def check_two_opt(student: Student) -> None:
+    made = {}
     for size, count in (4, 12), (6, 40), (9, 30), (16, 6):
         tables = [random_table(student, size, top) for top in (4, 99) for _ in range(count // 2)]
         calls = _watched(student, [(student.rng.permutation(size).tolist(), t) for t in tables])
@@ -91,14 +121,16 @@ def check_two_opt(student: Student) -> None:
             label, why = _why_endless(student, last)
             raise last.mistake(label, f"It does not stop. {why}", "a tour", "it kept going")
         last.expect_no_crash()
-        tours = expect_tours(calls, size, "A reversal must keep every town. Look at your slices.")
+        tours = expect_orders(calls, size, "A reversal must keep every town. Look at your slices.")
         # A tour that was left alone shows best which pairs are never tried, so those come first.
         results = zip(calls, tours.tolist(), strict=True)
         for call, tour in sorted(results, key=lambda each: each[1] != each[0].arguments[0]):
             _expect_local_optimum(student, call, tour)
-        expect_unchanged(calls)
-        if size == 9:  # large enough to show these, and small enough to watch
-            moved = tours[:, 0] != [call.arguments[0][0] for call in calls]
-            refuse(calls, moved, "first-town-moved", "Place 0 never moves, so `first` starts at 1.")
-            for call in calls[-4:]:
-                _expect_only_reversals(student, call)
+        made[size] = calls, tours
+    student.earned(WORKS)
+    expect_unchanged(call for calls, _ in made.values() for call in calls)
+    calls, tours = made[9]  # large enough to show these, and small enough to watch
+    moved = tours[:, 0] != [call.arguments[0][0] for call in calls]
+    refuse(calls, moved, "first-town-moved", "Place 0 never moves, so `first` starts at 1.")
+    for call in calls[-4:]:
+        _expect_only_reversals(student, call)

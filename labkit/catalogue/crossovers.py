@@ -593,6 +593,15 @@ class BlendCrossover(Crossover):
         if self.children == 2 and varies and all(c.value[0] == c.value[1] for c in calls):
             raise calls[0].mistake("same-children", "Your two children are the same. Draw each.")
 
+    def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
+        """See whether the children lie on the line through their parents."""
+        case = self.on(*samples[0][0].arguments)
+        children = np.reshape([call.value for call in samples[0]], (-1, len(case.mother)))
+        shares = np.abs((children - case.mother) / case.gaps)
+        if np.ptp(shares, axis=1).max() < 1e-9:
+            hint = "This is arithmetic crossover; the task asks for {title}. Draw for each gene."
+            raise samples[0][0].mistake("arithmetic-crossover", self.say(hint))
+
     def check_special(self, student: Student, answer: Answer) -> None:
         """Where the parents agree, so must the children."""
         same = [0.0, -2.5, 7.0]

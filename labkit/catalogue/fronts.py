@@ -607,6 +607,11 @@ class Knee(Exact):
             "divided-by-highest", hint, scaled=lambda c: c.front / np.max(c.front, axis=0)
         )
         yield mistake(
+            "divided-by-highest",
+            hint,
+            scaled=lambda c: c.scaled * np.ptp(c.front, axis=0) / np.max(c.front, axis=0),
+        )
+        yield mistake(
             "integer-array",
             "The scaled costs are stored in an array of whole numbers, which drops their fractions."
             " Make the array with `dtype=float`.",

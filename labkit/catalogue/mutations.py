@@ -780,6 +780,17 @@ class GaussianMutation(GeneMutation):
                     " every fraction, as `int` and `round` do: make it with `dtype=float`."
                 )
                 raise calls[0].mistake("truncated", hint, "genes with fractions")
+            kinds = case.read(mutants)
+            if (
+                len(case.genes) > 1
+                and case.rate == 1
+                and np.ptp(kinds)
+                and not np.ptp(kinds, axis=1).any()
+            ):
+                hint = (
+                    "All the genes move together: one number is drawn for all. Draw one for each."
+                )
+                raise calls[0].mistake("one-draw-for-all", hint, "a move of its own for each gene")
         self.judge_rate(student, answer, samples)
 
     def check_special(self, student: Student, answer: Answer) -> None:

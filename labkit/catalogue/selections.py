@@ -123,6 +123,23 @@ class Selection(Random):
         refuse(calls, np.not_equal(lengths, self.count), "wrong-count", hint, expected)
         expect_numbers(calls, (self.count,), expected, whole=True)
 
+    def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
+        """Look for results that are no positions at all."""
+        for calls in samples:
+            fitness, picks = (
+                self.on(*calls[0].arguments).fitness,
+                np.array([c.value for c in calls]),
+            )
+            outside = (picks < 0) | (picks >= len(fitness))
+            hint = f"The positions run from 0 to {len(fitness) - 1}, and this one is outside."
+            if np.isin(picks[outside], fitness).all():
+                hint = self.say("Some results are values from `{fitness}`. Return their positions.")
+            elif picks.max() == len(fitness):
+                hint = (
+                    "Some picks land just past the last individual. Look at the end of the range."
+                )
+            refuse(calls, outside, "not-a-position", hint, "positions")
+
     def judge(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
         """Name what ties the picks of a call together, and then judge their chances."""
         picks = [np.array([call.value for call in calls], dtype=int) for calls in samples]
@@ -386,6 +403,7 @@ class Roulette(Selection):
 
     def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
         """Tell evenly spaced pointers by how little the numbers of wins vary."""
+        super().look_closer(student, answer, samples)
         case, picks = self.on(*samples[0][0].arguments), np.array([c.value for c in samples[0]])
         if picks.ndim == 2:
             wins = (picks[:, :, None] == np.arange(len(case.fitness))).sum(axis=1)

@@ -54,10 +54,10 @@ class Select(Part):
         reader = Part(self.ranked_by) if self.ranked_by else self
         for seen in reader.calls(run)[:1] + reader.calls(run)[-1:]:
             given, several = as_numbers(seen.arguments[0]), bool(self.ranked_by)
-            genes = given is not None and given.shape[1:] == (run.loop.start.length(run),)
+            genes = given is not None and given.shape[1:] == (run.length,)
             if given is None or given.ndim != 1 + several or genes:
                 what = "the chromosomes themselves" if genes else "something else"
-                hint = f"`{reader.name}` needs the {run.loop.word} of each individual, and gets {what}."
+                hint = f"`{reader.name}` needs each individual's {run.loop.word}, and gets {what}."
                 raise reader.blame(
                     student, run, "wrong-argument", hint, "a list", seen.arguments[0]
                 )
@@ -248,7 +248,7 @@ class RandomParents(Stage):
                     counts[order.index(mother), order.index(father)] += len(set(order)) == 4
         if couples[0].trace():
             hint = (
-                f"Two individuals of the same {loop.word} are in the population. Compare the child's"
+                f"Two of the same {loop.word} are in the population. Compare the child's"
                 f" {loop.word} with those that are there now, of earlier children too."
             )
             raise many[0].call.mistake("wrong-survivor", hint, "different parents", "twins")
@@ -331,6 +331,12 @@ class Mutate(Part):
         """Return the mutant of one call."""
         return [seen.value]
 
+    def in_role(self, run: Run) -> list[Seen]:
+        """A mutation may also help to make the first population, with other arguments."""
+        if run.call.crash:
+            return self.calls(run)[-1:]
+        return [s for s in run.call.log[run.loop.breeding_starts(run) :] if s.name in self.names]
+
     def _before(self, run: Run) -> Any:
         return run.loop.operators[run.loop.operators.index(self) - 1]
 
@@ -350,10 +356,10 @@ class Mutate(Part):
 
     def is_due(self, run: Run) -> bool:
         """It may be that no child needs it."""
+        if not (super().is_due(run) and self.only_if):
+            return super().is_due(run)
         children = (genes for old in run.generations for genes in self._before(run).made(old))
-        return super().is_due(run) and (
-            not self.only_if or any(self._needs(run, c) for c in children)
-        )
+        return any(self._needs(run, genes) for genes in children)
 
     def comes_before_crossover(self, generation: Generation) -> bool:
         """Say whether the parents were this stage's mutants."""
@@ -365,12 +371,14 @@ class Mutate(Part):
         run, before = generation.run, self._before(generation.run)
         given = tally(seen.arguments[0] for seen in self._calls(generation))
         expected = f"each result of `{before.name}` to go to `{self.name}` once"
+        needed = min(run.loop.survival.children(run), len(before.made(generation)))
+        if (count := len(self.made(generation))) < needed:  # then even needless calls may tell why
+            given = tally(seen.arguments[0] for seen in generation.of(self))
         if strangers := given - tally(before.made(generation)):
             label, hint = self._why_strangers(generation, given, strangers)
             got = f"`{self.name}` got {show(next(iter(strangers)))}"
             raise generation.fault(label, hint, expected, got)
-        needed = min(run.loop.survival.children(run), len(before.made(generation)))
-        if (count := len(self.made(generation))) < needed:
+        if count < needed:
             hint = (
                 f"Only some of the children go to `{self.name}`, as when a test or a random draw"
                 " decides. Give it every child."
@@ -385,9 +393,8 @@ class Mutate(Part):
         run, before = generation.run, self._before(generation.run)
         later = run.loop.operators[run.loop.operators.index(self) + 1 :]
         keep = f"`{before.name}` returns something new: keep that, and give it to `{self.name}`."
-        if strangers.total() == 1 < given.total() and not run.loop.survival.steady:
-            if run.keys(strangers).keys() == {run.ranked(generation.population)[0]}:
-                return "elite-mutated", "The elite is mutated too, so the best can be lost."
+        if given.total() > 1 and run.keys(strangers) == {run.ranked(generation.population)[0]: 1}:
+            return "elite-mutated", "The elite is mutated too, so the best can be lost."
         for stage in later:
             if strangers.keys() <= tally(seen.value for seen in generation.of(stage)).keys():
                 return "wrong-order", f"`{self.name}` must come before `{stage.name}`."

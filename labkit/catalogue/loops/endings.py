@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from labkit.catalogue.definition import names_in
 from labkit.catalogue.loops.runs import Key, Run
 from labkit.catalogue.loops.stages import Stage
@@ -34,7 +36,7 @@ class Returns(Stage):
 
     def read(self, run: Run) -> dict[str, Any]:
         """Return the items of a run's result by name, if they have the right form."""
-        value, length = run.call.value, run.loop.start.length(run)
+        value, length = run.call.value, run.length
         values = [value] if len(self.items) == 1 else value
         shapes = {"population": (2, length), "best": (1, length), "solution": (1, length)}
 
@@ -115,9 +117,7 @@ class Returns(Stage):
         if not count <= len(run.generations) <= min(count, run.limit) + (spare and not solved):
             label = "no-generation-limit" if len(run.generations) > run.limit else "stops-early"
             unit = run.loop.generations
-            hint = (
-                f"It breeds {len(run.generations)} {unit}. It must breed as many as `{unit}` says."
-            )
+            hint = f"It makes {len(run.generations)} {unit}, and `{unit}` is {run.limit}."
             hint += " The first population is not one of them." * (
                 abs(len(run.generations) - count) == 1
             )
@@ -165,8 +165,10 @@ class Returns(Stage):
         if solution is not None and run.key(solution) != self.target:
             hint = f"Return a chromosome only if its {word}, and None otherwise."
             if met:
-                hint = f"The run met a solution, but returns another chromosome. Return the one whose {word}."
+                hint = f"The run met a solution, but returns another. Return the one whose {word}."
             raise run.call.mistake("not-a-solution", hint, "a solution, or None")
+        if solution is not None:
+            run.loop.start.expect_in_range(run, np.array([solution]))
         if solution is not None and result.get("history", [self.target])[-1:] != [self.target]:
             hint = "The history must end with the generation that holds the solution."
             raise run.call.mistake("wrong-history", hint, f"a last entry of {self.target}")

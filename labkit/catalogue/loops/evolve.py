@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -41,9 +41,13 @@ class Evolve(Watcher):
         hints: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(takes, parts)
-        self.problems, self.length, self.settings = problems, length, settings
+        self.problems, self._length, self.settings = problems, length, settings
         self.children, self.ends, self.hints = children, ends, dict(hints or {})
         self.operators = [part for part in parts if isinstance(part, (Cross, Mutate))]
+
+    def length(self, run: Run) -> int:
+        """Return the number of genes."""
+        return self._length(run.given)
 
     def must_breed(self, run: Run) -> bool:
         """The problems are too hard to be solved at once."""
@@ -55,9 +59,9 @@ class Evolve(Watcher):
 
     def why_not_a_chromosome(self, run: Run, genes: list[Any]) -> tuple[str, str] | None:
         """Expect the right length."""
-        if len(genes) == (length := self.length(run.given)):
+        if len(genes) == run.length:
             return None
-        hint = f"A chromosome has {length} genes here, not {len(genes)}."
+        hint = f"A chromosome has {run.length} genes here, not {len(genes)}."
         return "wrong-length", f"{hint} {self.hints.get('length', '')}".strip()
 
     def one_at_a_time(self, count: int) -> str:
@@ -78,22 +82,26 @@ class Evolve(Watcher):
     def judge(self, student: Student, answer: Answer) -> None:
         """Each part, the settings and each of `ends` earn an equal share."""
         problems = [problem(student, 0) for problem in self.problems]
-        runs = [self.run(student, answer, problems[0])]
         count = len(self.called) + 1 + len(self.ends)
-        self._expect_a_ga(student, runs[0], WORKS / count)
-        runs += [self.run(student, answer, values) for values in problems[1:]]
-        do, checks = functools.partial, []
-        for run in runs:
-            checks += [(part, do(part.check_calls, student, run)) for part in self.called]
-            checks += [("settings", do(self._expect_settings, student, run))]
-            checks += [(part, do(part.check_run, student, run)) for part in self.called]
-            checks += [("settings", do(self._expect_budget, run))]
-            pairs = itertools.pairwise(self.called)
-            checks += [(giver, do(self._expect_handed_on, run, giver, to)) for giver, to in pairs]
-        checks += [(end, do(end, student, run)) for run in runs for end in self.ends]
-        student.earned(WORKS * (1 - len(judge_stages(student, checks)) / count))
-        if not student.mistakes:
-            self._expect_seed_obeyed(student, answer, problems[0])
+        for values in problems:
+            run = self.run(student, answer, values)
+            self._expect_a_ga(student, run, WORKS / count)
+            if failed := judge_stages(student, self._checks(student, run)):
+                student.earned(WORKS * (1 - len(failed) / count))
+                return
+        student.earned(WORKS)
+        self._expect_seed_obeyed(student, answer, problems[0])
+
+    def _checks(self, student: Student, run: Run) -> Iterator[tuple[Any, Callable[[], None]]]:
+        do = functools.partial
+        yield from (
+            (part, do(part.check_run, student, run)) for part in self.in_order_of_calls(run)
+        )
+        yield "settings", do(self._expect_settings, student, run)
+        yield "settings", do(self._expect_budget, run)
+        for giver, taker in itertools.pairwise(self.called):
+            yield giver, do(self._expect_handed_on, run, giver, taker)
+        yield from ((end, do(end, student, run)) for end in self.ends)
 
     def _expect_a_ga(self, student: Student, run: Run, share: float) -> None:
         names = {part.name for part in self.operators}
@@ -107,6 +115,12 @@ class Evolve(Watcher):
                 f" Evolve them with your `{'` and `'.join(sorted(names))}`."
             )
             raise run.call.mistake("not-a-ga", hint, "calls to your operators", "none")
+
+    def expect_passed_on(self, student: Student, run: Run) -> None:
+        """Check the arguments and the settings of a further run, which one of `ends` has made."""
+        for part in self.called:
+            part.check_calls(student, run)
+        self._expect_settings(student, run)
 
     def _expect_settings(self, student: Student, run: Run) -> None:
         self.expect_no_crash(student, run)
@@ -145,7 +159,7 @@ class Evolve(Watcher):
             expect_handed_on(run.call, *names, "result-dropped", hint, made)
 
     def is_in_use(self, run: Run, part: Part) -> bool:
-        """Say whether a part does its job throughout: an optional one may only be used at the end."""
+        """Say whether a part does its job throughout, and not only for the result."""
         if not getattr(part, "optional", False):
             return True
         most = max(len(each.calls(run)) for each in self.called if isinstance(each, Decode))

@@ -83,10 +83,15 @@ class Watcher:
             names |= part.names - {part.name} | {given.name if given else part.name}
         return sorted(names)
 
+    def in_order_of_calls(self, run: Run) -> list[Part]:
+        """Sort the parts by their first calls: the earliest wrong call is the one to tell."""
+        first = {seen.name: at for at, seen in reversed(list(enumerate(run.call.log)))}
+        return sorted(self.called, key=lambda part: first.get(run.watched(part.name), -1))
+
     def expect_no_crash(self, student: Student, run: Run) -> None:
         """Blame the call, and not the part, for a crash that comes of a wrong argument."""
         if run.call.crash and not run.endless:
-            for part in self.called:
+            for part in self.in_order_of_calls(run):
                 part.check_calls(student, run)
             run.call.expect_no_crash()
 
@@ -164,11 +169,16 @@ class Loop(Watcher):
 
     def breeding_starts(self, run: Run) -> int:
         """Find the first selection in a run's log."""
-        return run.generations[0].at if run.generations else 0
+        opening = (at for at, seen in enumerate(run.call.log) if seen.name in self.opener.names)
+        return next(opening, 0 if self.must_breed(run) else len(run.call.log))
 
     def why_not_a_chromosome(self, run: Run, genes: list[Any]) -> tuple[str, str] | None:
         """Give a label and a hint if a row of numbers is no chromosome."""
         return self.start.why_not_a_chromosome(run, genes)
+
+    def length(self, run: Run) -> int:
+        """Return the number of genes."""
+        return self.start.length(run)
 
     def one_at_a_time(self, count: int) -> str:
         """Say what to do about passing so many chromosomes at once."""
@@ -240,19 +250,17 @@ class Loop(Watcher):
             if not (runs and runs[-1].call.crash):
                 runs += self.runs(student, self.problems[number % len(self.problems)], size, limit)
         self._made[student]["ordinary"] = runs
-        bred = [old for run in runs for old in run.generations]
         do = functools.partial
-        checks = [(self.ending, do(self._expect_an_end, student, runs[-1]))]
-        checks += [(stage, do(stage.check_run, student, run)) for run in runs for stage in stages]
-        checks += [(stage, do(stage.check, old)) for old in bred for stage in stages]
-        last = (
-            sorted(stages, key=lambda stage: stage is not self.ending)
-            if not runs[-1].call.crash
-            else []
-        )
-        checks += [(stage, do(stage.check_all, student, runs)) for stage in last]
+        checks: list[Any] = []
+        for run in runs:
+            checks += [(self.ending, do(self._expect_an_end, student, run))]
+            checks += [(stage, do(stage.check_run, student, run)) for stage in stages]
+            checks += [(stage, do(stage.check, old)) for old in run.generations for stage in stages]
+        if not runs[-1].call.crash:
+            last = sorted(stages, key=lambda stage: stage is not self.ending)
+            checks += [(stage, do(stage.check_all, student, runs)) for stage in last]
         failed = judge_stages(student, checks)
-        student.earned(WORKS * (1 - len(failed) / len(stages)) * bool(bred))
+        student.earned(WORKS * (1 - len(failed) / len(stages)) * bool(runs[0].generations))
         if student.mistakes:
             return
         expect_unchanged(run.call for run in runs)

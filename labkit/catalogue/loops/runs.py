@@ -43,6 +43,11 @@ class Run:
         """Whether the run was stopped for doing far too much."""
         return bool(self.call.crash and self.call.crash.kind == "WorkLimit")
 
+    @functools.cached_property
+    def length(self) -> int:
+        """The number of genes."""
+        return self.loop.length(self)
+
     def value(self, setting: Any) -> Any:
         """Work out a stage's setting, which may be a function of the loop's arguments."""
         return setting(self.given) if callable(setting) else setting

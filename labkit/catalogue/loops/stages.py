@@ -8,7 +8,13 @@ from labkit.catalogue.definition import names_in
 from labkit.catalogue.loops.runs import Generation, Run
 from labkit.grading.authoring import Mistake, Seen, Student, as_numbers, same, show
 from labkit.grading.lab.labs import LabError
+from labkit.grading.running.messages import as_data
 from labkit.grading.verdicts import clip
+
+
+def _tolerance(name: str) -> float:
+    """A rate such as 1/3 may be typed as 0.333."""
+    return 1e-3 if "rate" in name else 1e-9
 
 
 class Stage:
@@ -59,19 +65,23 @@ class Part(Stage):
 
     def check_calls(self, student: Student, run: Run) -> None:
         """Expect the right arguments. A wrong one makes a sound part crash, or go wrong."""
-        wanted = {name: run.value(value) for name, value in self.passed.items()}
+        wanted = {name: as_data(run.value(value)) for name, value in self.passed.items()}
         places = [(self.parameters.index(name), name) for name in wanted]
-        for seen in self.calls(run):
+        for seen in self.in_role(run):
+            for at, name in places:
+                for got in seen.arguments[at : at + 1]:
+                    if got != wanted[name] and not same(got, wanted[name], _tolerance(name)):
+                        hint = self._why_other(run, name, got, wanted)
+                        label, expected = f"wrong-{name.replace('_', '-')}", show(wanted[name])
+                        raise self.blame(student, run, label, hint, f"{name} = {expected}", got)
             for genes in seen.arguments[: self.chromosomes]:
                 if problem := self.why_not_a_chromosome(run, genes):
                     label, hint = problem
                     raise self.blame(student, run, label, hint, "a chromosome", genes)
-            for at, name in places:
-                for got in seen.arguments[at : at + 1]:
-                    if not same(got, wanted[name], 1e-3 if "rate" in name else 1e-9):
-                        hint = self._why_other(run, name, got, wanted)
-                        label, expected = f"wrong-{name.replace('_', '-')}", show(wanted[name])
-                        raise self.blame(student, run, label, hint, f"{name} = {expected}", got)
+
+    def in_role(self, run: Run) -> list[Seen]:
+        """Return the calls in which the function plays this part."""
+        return self.calls(run)
 
     def why_not_a_chromosome(self, run: Run, genes: Any) -> tuple[str, str] | None:
         """Give a label and a hint for something that was passed as a chromosome, and is none."""
@@ -112,9 +122,9 @@ class Part(Stage):
 
     def check_run(self, student: Student, run: Run) -> None:
         """Expect the part to be called, and no rival of it by name."""
-        self.check_calls(student, run)
         if self.is_due(run):
             self.check_used(run)
+        self.check_calls(student, run)
 
     def is_due(self, run: Run) -> bool:
         """Say whether a right loop must have called this part."""
@@ -130,7 +140,7 @@ class Part(Stage):
         elif not run.call.counts[own]:
             hint = f"`{loop}` never calls `{self.name}`. Do not leave that step out."
             if hasattr(run.given, self.name):
-                hint = f"`{loop}` never calls the `{self.name}` that it is given. It must use that one."
+                hint = f"`{loop}` never calls the `{self.name}` that it is given."
         else:
             return
         raise run.call.mistake("operator-not-used", hint, f"calls to `{self.name}`", "none")
@@ -149,14 +159,24 @@ class Decode(Part):
 
 
 class Evaluate(Decode):
-    """The function that gives an individual's fitness. With `once`, none is evaluated twice."""
+    """The function that gives an individual's fitness or, with `whole`, a whole population's.
 
-    def __init__(self, name: str, takes: str = "", /, once: bool = False, **more: Any) -> None:
+    With `once`, it is called only once for each.
+    """
+
+    def __init__(
+        self, name: str, takes: str = "", /, once: bool = False, whole: bool = False, **more: Any
+    ) -> None:
         super().__init__(name, takes, **more)
-        self.once = once
+        self.once, self.whole = once, whole
 
     def why_not_a_chromosome(self, run: Run, genes: Any) -> tuple[str, str] | None:
         """After decoding, it need only be a flat row, and not the chromosome itself."""
+        if self.whole:
+            if (rows := as_numbers(genes)) is None or rows.ndim != 2:
+                hint = f"`{self.name}` takes the whole population at once, a row for each."
+                return "wrong-argument", hint
+            genes = genes[0]
         problem = super().why_not_a_chromosome(run, genes)
         if not any(type(part) is Decode for part in run.loop.stages):
             return problem
@@ -176,8 +196,10 @@ class Evaluate(Decode):
         """Count the evaluations."""
         for run in runs if self.once else ():
             made = run.size + sum(len(each.children) for each in run.generations)
+            made = run.limit + 1 if self.whole else made
             if (spent := run.call.counts[run.watched(self.name)]) > made:
-                hint = "Evaluate each individual once, when it is made, and keep the result."
+                each = "population" if self.whole else "individual"
+                hint = f"Evaluate each {each} once, when it is made, and keep the result."
                 raise run.call.mistake(
                     "wrong-budget", hint, f"{made} calls to `{self.name}`", spent
                 )

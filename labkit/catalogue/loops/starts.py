@@ -11,7 +11,7 @@ import numpy as np
 
 from labkit.catalogue.loops.runs import Key, Run, tally
 from labkit.catalogue.loops.stages import Evaluate, Stage
-from labkit.grading.authoring import Student, plausible, show
+from labkit.grading.authoring import Seen, Student, plausible, show
 
 _MANY = 200
 
@@ -27,9 +27,12 @@ class Start(Stage):
         """Return the number of genes."""
         raise NotImplementedError
 
+    def expect_in_range(self, run: Run, rows: np.ndarray) -> None:
+        """Expect these chromosomes to hold only genes that may be drawn."""
+
     def why_not_a_chromosome(self, run: Run, genes: list[Any]) -> tuple[str, str] | None:
         """Give a label and a hint if a row of numbers is no chromosome of this problem."""
-        if len(genes) == self.length(run):
+        if len(genes) == run.length:
             return None
         return "wrong-length", f"A chromosome has {self.length(run)} genes here, not {len(genes)}."
 
@@ -58,11 +61,14 @@ class RandomStart(Start):
     def __init__(self, through: str = "") -> None:
         self.through = through
 
-    def _calls(self, run: Run) -> list[Any]:
-        """The calls that show the first individuals, if there is one for each."""
-        evaluated = (stage.name for stage in run.loop.stages if isinstance(stage, Evaluate))
-        name = run.watched(self.through or next(evaluated, ""))
-        return [seen for seen in run.start if seen.name == name and seen.value is not None]
+    def _calls(self, run: Run) -> list[Seen]:
+        """The calls that show the first individuals, as if there were one for each."""
+        evaluating = [stage for stage in run.loop.stages if isinstance(stage, Evaluate)]
+        name = run.watched(self.through or "".join(stage.name for stage in evaluating))
+        calls = [seen for seen in run.start if seen.name == name and seen.value is not None]
+        if not self.through and calls and evaluating[0].whole:
+            return [Seen(name, [genes], None) for genes in calls[0].arguments[0]]
+        return calls
 
     def first(self, run: Run) -> list[Key] | None:
         """Follow the first individuals into the part that gets them all."""
@@ -85,15 +91,18 @@ class RandomStart(Start):
     def check_all(self, student: Student, runs: Sequence[Run]) -> None:
         """Look at a large first population, or at the parents that were picked from one."""
         loop, whole = runs[0].loop, bool(self._calls(runs[0]))
-        (run,) = loop.small_runs(student, _MANY, loop.fewest if whole else 1)
+        # Long chromosomes give enough genes with fewer individuals, which may be costly to rank.
+        many = 60 if whole and self.length(runs[0]) >= 12 else _MANY
+        (run,) = loop.small_runs(student, many, loop.fewest if whole else 1)
         loop.expect_no_crash(student, run)
-        rows = [seen.arguments[0] for seen in self._calls(run)[:_MANY]]
+        rows = [seen.arguments[0] for seen in self._calls(run)[:many]]
         if not (rows := rows or [each for old in run.generations[:1] for each in old.parents]):
-            return  # it ended at once, which is for its ending to judge
+            loop.ending.check_end(student, run)  # it ended at once
+            return
         if len(tally(rows)) == 1:
             hint = f"The first individuals are all the same, as with `[x] * n`. {self.draw}"
             raise run.call.mistake("one-draw-for-all", hint, "different ones", show(rows[:2]))
-        self.expect_drawn(student, run, np.array(rows), whole and len(rows) == _MANY)
+        self.expect_drawn(student, run, np.array(rows), whole and len(rows) == many)
 
     def expect_drawn(self, student: Student, run: Run, rows: np.ndarray, whole: bool) -> None:
         """Judge first chromosomes: the `whole` population, or else the parents."""
@@ -119,25 +128,32 @@ class RandomIntegers(RandomStart):
         """Count the bounds."""
         return len(self.highs(run.given))
 
+    def _refuse(self, run: Run, rows: np.ndarray, faulty: Any, label: str, hint: str) -> None:
+        if np.any(faulty):
+            expected = f"first genes from {self.low} to {show(self.highs(run.given))}"
+            got = f"they ran from {show(rows.min(axis=0))} to {show(rows.max(axis=0))}"
+            raise run.call.mistake(label, f"{hint} {self.draw}", expected, got)
+
+    def expect_in_range(self, run: Run, rows: np.ndarray) -> None:
+        """Expect whole numbers, within the bounds."""
+        below = "gene-below-one" if self.low == 1 else "gene-below-range"
+        self._refuse(run, rows, rows < self.low, below, f"Some genes are below {self.low}.")
+        self._refuse(run, rows, rows % 1, "not-whole", "Some genes have fractions.")
+        above = rows > self.highs(run.given)
+        self._refuse(run, rows, above, "gene-above-bound", "Some genes are above their own bound.")
+
     def expect_drawn(self, student: Student, run: Run, rows: np.ndarray, whole: bool) -> None:
         """Expect the right ranges, and even chances within them."""
+        self.expect_in_range(run, rows)
         highs = np.array(self.highs(run.given))
-        lowest, highest = rows.min(axis=0), rows.max(axis=0)
-        narrow = highs - self.low < (12 if whole else 5)  # so that both ends are sure to come up
-        student.risk += 1e-6
-        below = "gene-below-one" if self.low == 1 else "gene-below-range"
-        for label, faulty, hint in (
-            (below, lowest < self.low, f"The first population holds genes below {self.low}."),
-            ("not-whole", rows % 1, "The first population holds fractions."),
-            ("gene-above-bound", highest > highs, "Some first genes are above their own bound."),
-            ("range-off-by-one", narrow & (highest < highs), "Some genes never reach their bound."),
-            ("range-off-by-one", narrow & (lowest > self.low), f"Some genes are never {self.low}."),
-        ):
-            if faulty.any():
-                got = f"they ran from {show(lowest)} to {show(highest)}"
-                expected = f"first genes from {self.low} to {show(highs)}"
-                raise run.call.mistake(label, f"{hint} {self.draw}", expected, got)
         sizes = highs - self.low + 1
+        narrow = sizes <= len(rows) / (20 if whole else 40)  # so both ends are sure to come up
+        student.risk += 1e-6
+        for missed, hint in (
+            (rows.max(axis=0) < highs, "Some first genes never reach their bound."),
+            (rows.min(axis=0) > self.low, f"Some first genes are never {self.low}."),
+        ):
+            self._refuse(run, rows, narrow & missed, "range-off-by-one", hint)
         if whole:
             low, chances = rows < self.low + sizes // 2, sizes // 2 / sizes
             self.expect_even(student, run, low.sum(axis=0), len(rows), chances)
@@ -167,7 +183,7 @@ class RandomOrders(RandomStart):
 
     def why_not_a_chromosome(self, run: Run, genes: list[Any]) -> tuple[str, str] | None:
         """Expect each item once."""
-        if sorted(genes) == list(range(self.length(run))):
+        if sorted(genes) == list(range(run.length)):
             return None
         hint = f"Every operator takes an order, with each number below {self.length(run)} once."
         return "not-a-tour", hint

@@ -131,7 +131,7 @@ class Elitism(Survival):
             )
         return "wrong-elite", (
             f"The one that is kept does not have {best} of the old generation. Find that afresh"
-            " each time. `min` and `max` of chromosomes compare their genes, and not how good they are."
+            " each time. `min` and `max` of chromosomes compare only their genes."
         )
 
 
@@ -197,7 +197,7 @@ class ReplaceWorst(Survival):
             if any(parent == seen.value for seen in calls):
                 label, hint = self._why(run)
             elif any(parent == seen.arguments[0] for seen in calls):
-                hint = f"The population holds an individual from before `{last.name}`. Keep its result."
+                hint = f"The population holds one from before `{last.name}`. Keep its result."
             expected = (
                 f"parents with a {run.loop.word} among {show(run.ranked(generation.population))}"
             )
@@ -262,7 +262,7 @@ class Survivors(Survival, Part):
         """Expect fitness, and not chromosomes."""
         for seen in self.calls(run):
             given = as_numbers(seen.arguments[0])
-            if given is None or given.shape[1:] == (run.loop.start.length(run),):
+            if given is None or given.shape[1:] == (run.length,):
                 hint = f"`{self.name}` needs the {run.loop.word} of each individual."
                 raise self.blame(student, run, "wrong-argument", hint, "a list", seen.arguments[0])
         super().check_calls(student, run)
@@ -290,7 +290,8 @@ class Survivors(Survival, Part):
                 label, hint = "parents-dropped", f"Only the children compete. {hint}"
             else:
                 old, new = (offered & parents).total(), ((offered - parents) & children).total()
-                hint += f" It gets {old} of the parents, {new} of the children, and {offered.total() - old - new} more."
+                more = offered.total() - old - new
+                hint += f" It gets {old} of the parents, {new} of the children, and {more} more."
             expected = show(list((parents + children).elements()))
             raise generation.fault(label, hint, expected, f"it got {show(calls[0].arguments[0])}")
         if calls[0].arguments[1] != run.size:
