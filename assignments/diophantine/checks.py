@@ -8,8 +8,8 @@ from labkit import catalogue
 from labkit.catalogue import loops
 from labkit.diophantine import Equation
 from labkit.grading.authoring import Function, Student, Task
+from labkit.questions.labs.diophantine import QUESTION
 
-from . import checks_by_hand as by_hand
 from . import checks_equation as equation
 from . import checks_own as own
 from . import checks_runs as runs
@@ -102,7 +102,7 @@ TASKS = [
     Task("crossover", "Crossover", 6, catalogue.OnePointCrossover()),
     Task("reset", "Reset mutation", 6, RESET),
     Task("creep", "Creep mutation", 6, CREEP),
-    Task("by_hand", "One step by hand", 4, by_hand.CHECK),
+    Task("by_hand", "One step by hand", 4, QUESTION.check),
     Task("solve", "The loop", 20, SOLVE, uses=_PARTS),
     Task("several_runs", "Several runs", 4, runs.check_several_runs),
     Task("my_solution", "Your solution", 3, own.check_my_solution),

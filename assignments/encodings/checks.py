@@ -2,10 +2,10 @@
 
 from labkit import catalogue
 from labkit.grading.authoring import Task
+from labkit.questions.labs.encodings import QUESTION
 
 from . import checks_function as function
 from . import checks_search as search
-from .checks_by_hand import BY_HAND
 
 TITLE = "Binary, Gray and float coding"
 QUESTIONS = {
@@ -40,7 +40,7 @@ TASKS = [
     Task("to_gray", "Into Gray code", 4, TO_GRAY),
     Task("from_gray", "Out of Gray code", 6, FROM_GRAY),
     Task("decode_point", "Several variables", 8, POINT, uses=_DECODING),
-    Task("by_hand", "Coding by hand", 4, BY_HAND),
+    Task("by_hand", "Coding by hand", 4, QUESTION.check),
     Task("flip", "Mutation for bits", 5, catalogue.BitFlip("bits, rate, rng")),
     Task("nudge", "Mutation for floats", 6, NUDGE),
     Task("f", "Your function", 3, function.check_f),

@@ -4,9 +4,9 @@ import numpy as np
 
 from labkit import catalogue
 from labkit.grading.authoring import Task
+from labkit.questions.labs.hamming import QUESTION
 
 from . import checks_accuracy as accuracy
-from . import checks_by_hand as by_hand
 from . import checks_layers as layers
 from . import checks_maxnet as maxnet
 from . import checks_reading as reading
@@ -32,7 +32,7 @@ TASKS = [
     Task("choose_epsilon", "The strength of inhibition", 3, layers.check_choose_epsilon),
     Task("maxnet_step", "One step of MAXNET", 8, STEP),
     Task("maxnet", "The whole competition", 10, maxnet.check_maxnet, uses=("maxnet_step",)),
-    Task("by_hand", "One input by hand", 4, by_hand.BY_HAND),
+    Task("by_hand", "One input by hand", 4, QUESTION.check),
     Task("recognise", "The network", 13, reading.check_recognise, uses=_LAYERS),
     Task("read_message", "Your message", 5, reading.check_read_message, uses=_NETWORK),
     Task("add_noise", "Noise", 7, reading.NOISE),

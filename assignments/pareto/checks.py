@@ -7,8 +7,7 @@ import numpy as np
 from labkit import catalogue
 from labkit.catalogue import loops
 from labkit.grading.authoring import Function, Student, Task, Wrong, expect_values
-
-from .checks_by_hand import BY_HAND
+from labkit.questions.labs.pareto import QUESTION
 
 TITLE = "NSGA-II: money against floods"
 QUESTIONS = {"results": 8, "advice": 4, "question_1": 3, "question_2": 3, "question_3": 2}
@@ -94,7 +93,7 @@ TASKS = [
     Task("dominates", "Dominance", 7, catalogue.Dominates()),
     Task("front_numbers", "Fronts", 10, FRONTS, uses=("dominates",)),
     Task("crowding", "Crowding distance", 10, CROWDING),
-    Task("by_hand", "Seven points by hand", 6, BY_HAND),
+    Task("by_hand", "Seven points by hand", 6, QUESTION.check),
     Task("standings", "Who is better?", 6, STANDINGS, uses=_SORTING),
     Task("tournament", "Choosing a parent", 6, TOURNAMENT),
     Task("survivors", "Survival", 5, SURVIVORS, uses=(*_SORTING, "standings")),

@@ -2,9 +2,9 @@
 
 from labkit import catalogue
 from labkit.grading.authoring import Task
+from labkit.questions.labs.parity import QUESTION
 
 from . import checks_training as training
-from .checks_by_hand import BY_HAND
 
 TITLE = "Training a perceptron with a genetic algorithm"
 QUESTIONS = {
@@ -35,7 +35,7 @@ TASKS = [
     Task("decode_weights", "All weights", 5, WEIGHTS, uses=("decode_weight",)),
     Task("cross_segments", "Crossover in each segment", 10, CROSSOVER),
     Task("mutate_segments", "Mutation in each segment", 10, MUTATION),
-    Task("by_hand", "One child by hand", 4, BY_HAND),
+    Task("by_hand", "One child by hand", 4, QUESTION.check),
     Task("train", "Training", 15, training.TRAIN, uses=_PARTS, allow=("labkit.ga",)),
     Task("my_weights", "Your network", 5, training.check_my_weights),
     Task("rival", "A controlled comparison", 4, training.check_rival),

@@ -15,8 +15,7 @@ from labkit.grading.authoring import (
     same,
     show,
 )
-
-from .checks_by_hand import BY_HAND
+from labkit.questions.labs.rucksack import QUESTION
 
 TITLE = "A first genetic algorithm: a rucksack of stones"
 QUESTIONS = {"results": 10, "question_1": 5, "question_2": 5}
@@ -109,7 +108,7 @@ TASKS = [
         "two_point", "Two-point crossover", 10, catalogue.TwoPointCrossover(children=1, bits=True)
     ),
     Task("exchange", "One out, one in", 10, catalogue.Exchange("packing, rng")),
-    Task("by_hand", "One child by hand", 6, BY_HAND),
+    Task("by_hand", "One child by hand", 6, QUESTION.check),
     Task("next_generation", "The loop", 18, GENERATION, uses=_PARTS),
     Task("my_packing", "Your packing", 4, check_my_packing),
     Task("budget", "A fair budget", 2, check_budget),

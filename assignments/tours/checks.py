@@ -14,8 +14,8 @@ from labkit.grading.authoring import (
     as_numbers,
     show,
 )
+from labkit.questions.labs.tours import QUESTION
 
-from .checks_by_hand import BY_HAND
 from .checks_two_opt import check_two_opt
 
 TITLE = "A memetic algorithm for a round trip"
@@ -82,7 +82,7 @@ _PARTS = ("tour_length", "pmx", "move_stretch", "two_opt")
 TASKS = [
     Task("tour_length", "The length of a tour", 5, LENGTH),
     Task("nearest_neighbour", "A greedy tour", 8, GREEDY),
-    Task("by_hand", "One step by hand", 6, BY_HAND),
+    Task("by_hand", "One step by hand", 6, QUESTION.check),
     Task("pmx", "Partially mapped crossover", 12, PMX),
     Task("move_stretch", "A mutation", 9, catalogue.DisplacementMutation("tour, count, rng")),
     Task("gain", "The gain of a reversal", 7, GAIN, uses=("tour_length",)),

@@ -19,7 +19,7 @@ from labkit.grading.lab.notebooks import dumps, recorded_variant
 from labkit.grading.running.messages import as_data
 
 LOOPS = {"solve", "train", "evolve", "nsga2", "next_generation"}
-NOT_THE_TASK = {"pasted-answer", "not-a-ga", "borrowed-from-labkit", "function-ignored"}
+NOT_THE_TASK = {"not-a-ga", "borrowed-from-labkit", "function-ignored"}
 each_lab = pytest.mark.parametrize("name", harness.LABS)
 
 

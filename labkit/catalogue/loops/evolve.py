@@ -94,6 +94,8 @@ class Evolve(Watcher):
 
     def _checks(self, student: Student, run: Run) -> Iterator[tuple[Any, Callable[[], None]]]:
         do = functools.partial
+        if not any(part.calls(run) for part in self.operators):  # a low target ends a run at once
+            yield "settings", do(self._expect_settings, student, run)
         yield from (
             (part, do(part.check_run, student, run)) for part in self.in_order_of_calls(run)
         )

@@ -208,7 +208,10 @@ class Loop(Watcher):
         options = {"watch": watch, "max_calls": most, "log": most, "replace": self.replace}
         answer = self._made[student]["answer"]
         calls = student.sample(answer, *arguments, times=times, tolerate=True, **options, **more)
-        return [Run(self, student, call, size, limit) for call in calls]
+        runs = [Run(self, student, call, size, limit) for call in calls]
+        for run in runs:
+            run.small = problem not in self.problems
+        return runs
 
     def small_runs(
         self, student: Student, size: int, limit: int, times: int = 1, as_given: bool = False
@@ -227,7 +230,7 @@ class Loop(Watcher):
         if not self.repeats:
             odd = self.cross.children == 1
             return [(6 - odd, 1), (6 - odd, 1), (12, 1), (42, 1), (42, 1)]
-        sizes = [(6, 3), (20, 5), (9 if self.cross.children == 1 else 12, 4), (8, self.fewest)]
+        sizes = [(6, 3), (16, 4), (9 if self.cross.children == 1 else 12, 5), (8, self.fewest)]
         return sizes + [(4, 160)] * ("solution" in self.ending.items)
 
     # Judging them.
@@ -266,9 +269,11 @@ class Loop(Watcher):
         expect_unchanged(run.call for run in runs)
         for stage in stages:
             stage.check_special(student, runs)
-        arguments = runs[1].call.arguments
-        options = {"watch": runs[1].call.request["watch"], "max_calls": 10**5, "log": 0}
-        expect_given_rng(student, answer, *arguments, times=3, replace=self.replace, **options)
+        first = runs[0].call
+        options = {"watch": first.request["watch"], "max_calls": 10**5, "log": 0}
+        expect_given_rng(
+            student, answer, *first.arguments, times=5, replace=self.replace, **options
+        )
 
     def _expect_a_ga(self, student: Student, answer: Answer, share: float) -> None:
         """See whether it breeds at all, on a problem that is small enough for brute force."""

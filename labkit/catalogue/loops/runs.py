@@ -34,6 +34,8 @@ class Run:
         self.loop, self.student, self.call = loop, student, call
         #: The size of the population, and the generations that were asked for.
         self.size, self.limit = size, limit
+        #: Whether the problem is one on which many individuals are alike.
+        self.small = False
         self.given = SimpleNamespace(**dict(zip(loop.parameters, call.arguments, strict=True)))
         self._numbers: list[float] = []
         self._keys: dict[tuple[Any, ...], Key] = {}
@@ -87,19 +89,19 @@ class Run:
     @functools.cached_property
     def start(self) -> list[Seen]:
         """The calls before anything is crossed."""
-        crossovers = self.loop.cross.names
+        crossovers = self.loop.operators[0].names
         return list(itertools.takewhile(lambda seen: seen.name not in crossovers, self.call.log))
 
     @functools.cached_property
     def generations(self) -> list["Generation"]:
         """The generations that were bred. One that a crash cut short is left out."""
         found = self._split(math.inf)
-        if 0 < len(found) < self.limit:
-            # Two generations in a row can hold the same individuals. Tell those apart by count.
-            counts = [len(each.of(self.loop.cross)) for each in found]
-            fewest, most = self.loop.couples(self)
-            each = min(counts) if len(found) > 1 else counts[0] / self.limit
-            found = self._split(each if fewest <= each <= most else most)
+        # Two generations in a row can hold the same individuals. Tell those apart by count.
+        counts = [len(each.of(self.loop.cross)) for each in found] or [0]
+        fewest, most = self.loop.couples(self)
+        usual = [n for n in (min(counts), counts[0] / max(self.limit, 1)) if fewest <= n <= most]
+        if max(counts) > most and (min(counts) in usual or len(found) < self.limit or self.small):
+            found = self._split([*usual, most][0])
         for old, new in itertools.pairwise(found):
             old.next, new.previous = new, old
         return found[:-1] if self.call.crash else found

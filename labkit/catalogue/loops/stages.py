@@ -186,7 +186,7 @@ class Evaluate(Decode):
 
     def check_used(self, run: Run) -> None:
         """Expect the function that was passed in to be the one that is searched."""
-        if not run.call.counts[run.watched(self.name)]:
+        if not any(seen.name in self.names for seen in run.start):
             hint = (
                 f"Evaluate with `{self.name}`. Another function, or a stored answer, will not do."
             )

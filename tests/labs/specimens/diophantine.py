@@ -305,7 +305,7 @@ MISTAKES = [
     Specimen("obstacle", "no-proof", "obstacle = 2", variant=4),
     Specimen("obstacle", "wrong-target", "my_target = 123430", variant=4),
     Specimen("obstacle", "false-obstacle", "obstacle = 1"),
-    Specimen("roulette", "roulette-by-error", "np.array(errors)", was="1 / np.array(errors)"),
+    Specimen("roulette", "worst-favoured", "np.array(errors)", was="1 / np.array(errors)"),
     Specimen("roulette", "spin-misses-wheel", "edges[:-1], spins / edges[-1]", was="edges, spins"),
     Specimen("roulette", "spin-misses-wheel", "edges[-1] / 100", was="edges[-1]"),
     Specimen(
@@ -326,7 +326,7 @@ MISTAKES = [
         "tournament", "positions-compared", "first <= second", was="errors[first] <= errors[second]"
     ),
     Specimen("tournament", "worst-wins", ">=", was="<="),
-    Specimen("tournament", "errors-ignored", "True", was="errors[first] <= errors[second]"),
+    Specimen("tournament", "fitness-ignored", "True", was="errors[first] <= errors[second]"),
     Specimen("tournament", "range-off-by-one", "len(errors) - 1", was="len(errors)"),
     Specimen("tournament", "not-a-position", "[errors[first] if", was="[first if"),
     Specimen("crossover", "cut-at-end", "rng.integers(0, len(mother))", was=_CUT),
@@ -359,18 +359,20 @@ MISTAKES = [
     Specimen("creep", "one-direction", "step", was="-step"),
     Specimen("solve", "no-generation-limit", "False", was="len(history) > generations"),
     Specimen("solve", "no-generation-limit", "> 100", was="> generations"),
-    Specimen("solve", "division-by-zero", "if min(errors) == 0 and len(history) > 1:", was=_FOUND),
+    Specimen(
+        "solve", "solution-overlooked", "if min(errors) == 0 and len(history) > 1:", was=_FOUND
+    ),
     Specimen("solve", "solution-at-index-0", "if 0 in errors and errors.index(0):", was=_FOUND),
     Specimen("solve", "gene-below-one", "rng.integers(0, bound + 1)", was=_NEW_GENE),
     Specimen("solve", "range-off-by-one", "rng.integers(1, bound)", was=_NEW_GENE),
     Specimen("solve", "stale-fitness", _SOLVE + _STALE_LOOP),
     Specimen(
         "solve",
-        "mutation-ignored",
+        "result-dropped",
         "mutate(child, bounds, rate, rng) and child",
         was="mutate(child, bounds, rate, rng)",
     ),
-    Specimen("solve", "crossover-ignored", "child in parents", was="child in children"),
+    Specimen("solve", "result-dropped", "child in parents", was="child in children"),
     Specimen(
         "solve",
         "selection-ignored",
@@ -393,10 +395,10 @@ MISTAKES = [
     ),
     Specimen("solve", "rng-ignored", "np.random.randint(1, bound + 1)", was=_NEW_GENE),
     Specimen("solve", "not-a-solution", "return best, history", was="return None, history"),
-    Specimen("solve", "pasted-answer", _SOLVE + "    return my_solution, [0]"),
+    Specimen("solve", "not-a-ga", _SOLVE + "    return my_solution, [0]"),
     Specimen("solve", "not-a-ga", _SOLVE + _BRUTE_FORCE),
     Specimen("solve", "not-a-ga", _SOLVE + _RANDOM_SEARCH),
-    Specimen("solve", "too-few-parents", _SOLVE + _RANDOM_SEARCH.replace("# for show", _FOR_SHOW)),
+    Specimen("solve", "wrong-rate", _SOLVE + _RANDOM_SEARCH.replace("# for show", _FOR_SHOW)),
     Specimen(
         "solve",
         "borrowed-from-labkit",
@@ -405,7 +407,9 @@ MISTAKES = [
         + "    return theirs(Equation(coefficients, target), seed=1).values, [0]",
     ),
     Specimen("several_runs", "seeds-ignored", "default_rng(1)", was="default_rng(seed)"),
-    Specimen("several_runs", "notebook-variable", "solve(my_coefficients", was="solve(coefficients"),
+    Specimen(
+        "several_runs", "notebook-variable", "solve(my_coefficients", was="solve(coefficients"
+    ),
     Specimen("several_runs", "wrong-settings", "150, 50", was="50, 150"),
     Specimen("my_solution", "another-variant", "my_solution = [25, 1, 1]"),
     Specimen("my_solution", "not-a-solution", "my_solution = [23170, 0, 0, 0]"),
@@ -466,7 +470,7 @@ MISTAKES = [
     ),
     Specimen(
         "crossover",
-        "wrong-shape",
+        "one-child",
         "[*mother[:cut], *father[cut:]]",
         was="[*mother[:cut], *father[cut:]], [*father[:cut], *mother[cut:]]",
     ),
@@ -497,12 +501,12 @@ MISTAKES = [
     ),
     Specimen(
         "solve",
-        "pairs-overlap",
+        "winner-reused",
         "parents[: size // 2], parents[1 : size // 2 + 1]",
         was="parents[::2], parents[1::2]",
     ),
     Specimen(
-        "solve", "not-the-errors", "select([-e for e in errors], size", was="select(errors, size"
+        "solve", "not-the-fitness", "select([-e for e in errors], size", was="select(errors, size"
     ),
     Specimen(
         "roulette",

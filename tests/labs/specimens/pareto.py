@@ -267,7 +267,7 @@ MISTAKES = [
         "crowding-across-fronts",
         "def standings(ps): return [(n, -d) for n, d in zip(front_numbers(ps), crowding(ps))]",
     ),
-    Specimen("tournament", "worse-wins", "table[second] > table[first]", was=_DUEL),
+    Specimen("tournament", "worst-wins", "table[second] > table[first]", was=_DUEL),
     Specimen("tournament", "fronts-only", "table[second][0] < table[first][0]", was=_DUEL),
     Specimen(
         "tournament",
@@ -289,15 +289,15 @@ MISTAKES = [
         "pass\n        ceiling = min(y, reference[1])",
         was="ceiling = y",
     ),
-    Specimen("nsga2", "stale-points", "points[:size]", was="[points[i] for i in kept]"),
+    Specimen("nsga2", "stale-fitness", "points[:size]", was="[points[i] for i in kept]"),
     Specimen("nsga2", "", _REMEMBERING, was="    plans = [rng"),
     Specimen("survivors", "keeps-the-worst", "[-count:]", was="[:count]"),
     Specimen("survivors", "fronts-only", "table[i][0]", was="table[i]"),
     Specimen("nsga2", "function-ignored", "my_costs(plan)", was="function(plan)"),
-    Specimen("nsga2", "wrong-generations", "range(generations + 1)", was="range(generations)"),
-    Specimen("nsga2", "wrong-parents", "[plans[tournament(table, rng)]] * 2", was=_COUPLE),
-    Specimen("nsga2", "wrong-parents", "breed(mother, mother", was="breed(mother, father"),
-    Specimen("nsga2", "wrong-parents", "plans[:size]", was="[plans[i] for i in kept]"),
+    Specimen("nsga2", "no-generation-limit", "range(generations + 1)", was="range(generations)"),
+    Specimen("nsga2", "one-parent", "[plans[tournament(table, rng)]] * 2", was=_COUPLE),
+    Specimen("nsga2", "one-parent", "breed(mother, mother", was="breed(mother, father"),
+    Specimen("nsga2", "selection-ignored", "plans[:size]", was="[plans[i] for i in kept]"),
     Specimen("nsga2", "stale-standings", "table = points", was="table = standings(points)"),
     Specimen("nsga2", "parents-dropped", "survivors(points[size:],", was="survivors(points,"),
     Specimen("nsga2", "wrong-shape", "return points", was="return plans"),
@@ -308,7 +308,7 @@ MISTAKES = [
         was="[points[i] for i in kept]",
     ),
     Specimen(
-        "nsga2", "start-not-random", "rng.integers(0, 2, length).tolist()] * size", was=_START
+        "nsga2", "one-draw-for-all", "rng.integers(0, 2, length).tolist()] * size", was=_START
     ),
     Specimen("nsga2", "rng-ignored", "np.random.randint(0, 2,", was="rng.integers(0, 2,"),
     Specimen("hypervolume", "overlaps-counted", "pass", was="ceiling = y"),

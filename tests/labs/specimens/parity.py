@@ -315,8 +315,8 @@ MISTAKES = [
     Specimen("count_right", "counts-errors", "!= answers[i]", was="== answers[i]"),
     Specimen("count_right", "answers-ignored", "== 1", was="== answers[i]"),
     Specimen("count_right", "share", "return right / len(rows)", was="return right"),
-    Specimen("count_right", "rows-skipped", "        return right", was="    return right"),
-    Specimen("count_right", "rows-skipped", "len(rows) - 1", was="len(rows)"),
+    Specimen("count_right", "return-in-loop", "        return right", was="    return right"),
+    Specimen("count_right", "last-skipped", "len(rows) - 1", was="len(rows)"),
     Specimen("decode_weight", "sign-reversed", "bits[0] == 0", was="bits[0] == 1"),
     Specimen("decode_weight", "sign-ignored", "size", was=_SIGNED),
     Specimen("decode_weight", "sign-in-size", "in bits:", was="in bits[1:]:"),
@@ -340,7 +340,9 @@ MISTAKES = [
     Specimen("cross_segments", "averaging", _CROSS + "    return [np.add(mother, father) / 2] * 2"),
     Specimen("cross_segments", "heads-alternate", _CROSS + _BY_MASK.format(_ALTERNATING)),
     Specimen(
-        "cross_segments", "several-cuts", _CROSS + _BY_MASK.format("rng.random(len(mother)) < 0.5")
+        "cross_segments",
+        "uniform-crossover",
+        _CROSS + _BY_MASK.format("rng.random(len(mother)) < 0.5"),
     ),
     Specimen(
         "cross_segments",
@@ -369,21 +371,23 @@ MISTAKES = [
         "rate-per-bit",
         _MUTATE + "    return [bit ^ (rng.random() < rate) for bit in chromosome]",
     ),
-    Specimen("train", "pasted-answer", _TRAIN + "    return my_weights, 17"),
+    Specimen("train", "not-a-ga", _TRAIN + "    return my_weights, 17"),
     Specimen("train", "not-a-ga", _TRAIN + _GUESSING),
     Specimen("train", "borrowed-from-labkit", _TRAIN + _THEIRS),
     Specimen("train", "operator-not-used", "crossover=ga.OnePoint()", was="crossover=cross"),
     Specimen("train", "operator-not-used", "", was="mutation=mutate,"),
     Specimen("train", "parts-mismatched", _LISTS_ONLY),
-    Specimen("train", "crossover-ignored", f"[mother, father, {_CROSSED}][:2]", was=_CROSSED),
-    Specimen("train", "mutation-ignored", f"[chromosome, {_MUTATED}][0]", was=_MUTATED),
+    Specimen("train", "result-dropped", f"[mother, father, {_CROSSED}][:2]", was=_CROSSED),
+    Specimen("train", "result-dropped", f"[chromosome, {_MUTATED}][0]", was=_MUTATED),
     Specimen("train", "wrong-rate", "WIDTH, 0.5", was="WIDTH, RATE"),
     Specimen("train", "wrong-length", "+ hidden + 2", was="+ hidden + 1"),
     Specimen("train", "wrong-length", "len(rows[0])", was="(len(rows[0]) + 1)"),
-    Specimen("train", "no-generation-limit", "", was="generations=generations,"),
-    Specimen("train", "wrong-rows", "weights, my_rows, my_answers", was="weights, rows, answers"),
+    Specimen("train", "wrong-budget", "", was="generations=generations,"),
+    Specimen(
+        "train", "notebook-variable", "weights, my_rows, my_answers", was="weights, rows, answers"
+    ),
     Specimen("train", "wrong-setting", "target=12", was="target=len(rows)"),
-    Specimen("train", "wrong-goal", "goal='min'", was="target=len(rows)"),
+    Specimen("train", "wrong-setting", "goal='min'", was="target=len(rows)"),
     Specimen("train", "wrong-shape", "result.best", was=_BEST),
     Specimen("train", "wrong-count", "generations", was="result.generations"),
     Specimen("train", "wrong-setting", "population=50, selection=None", was="**shared"),
@@ -448,7 +452,7 @@ def decode_weight(bits, fraction_bits):
     ),
     Specimen(
         "decode_weights",
-        "argument-ignored",
+        "notebook-variable",
         """
 def decode_weights(chromosome, width, fraction_bits):
     return [

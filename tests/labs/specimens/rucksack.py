@@ -132,8 +132,8 @@ _FATHER = "father = population[tournament(scores, 3, rng)]"
 _LOOP = "next_generation"
 
 MISTAKES = [
-    Specimen("total", "all-stones", "sum(amounts)", _SUM),
-    Specimen("total", "left-behind", "== 0", "== 1"),
+    Specimen("total", "all-counted", "sum(amounts)", _SUM),
+    Specimen("total", "zeros-counted", "== 0", "== 1"),
     Specimen("total", "gene-as-position", "sum(amounts[gene] for gene in packing)", _SUM),
     Specimen("repair", "only-one-removed", "if total", "while total"),
     Specimen("repair", "best-removed", "argmax", "argmin"),
@@ -145,9 +145,9 @@ MISTAKES = [
     Specimen("repair", "changed-in-place", "packing", "list(packing)"),
     Specimen("tournament", "drawn-twice", "replace=True", "replace=False"),
     Specimen("tournament", "worst-wins", "argmin", "argmax"),
-    Specimen("tournament", "score-returned", _BEST_RIVAL, _WINNER),
-    Specimen("tournament", "position-among-rivals", _WINNER[7:-1], _WINNER),
-    Specimen("tournament", "scores-ignored", "max(rivals)", _WINNER),
+    Specimen("tournament", "fitness-returned", _BEST_RIVAL, _WINNER),
+    Specimen("tournament", "position-among-entrants", _WINNER[7:-1], _WINNER),
+    Specimen("tournament", "positions-compared", "max(rivals)", _WINNER),
     Specimen("tournament", "found-by-value", f"list(scores).index({_BEST_RIVAL})", _WINNER),
     Specimen("tournament", "range-off-by-one", "range(1, len(scores))", "range(len(scores))"),
     Specimen("tournament", "fixed-size", "size=3", "size=k"),
@@ -156,7 +156,7 @@ MISTAKES = [
     Specimen("two_point", "cut-at-end", "len(mother)", _GAPS),
     Specimen("two_point", "range-off-by-one", "range(1, len(mother) - 1)", _GAPS),
     Specimen("two_point", "cuts-not-sorted", "list(rng", "sorted(rng"),
-    Specimen("two_point", "one-cut", "rng.integers(1, len(mother)), None", _CUTS),
+    Specimen("two_point", "one-point-crossover", "rng.integers(1, len(mother)), None", _CUTS),
     Specimen(
         "two_point",
         "uneven-cuts",
@@ -220,7 +220,7 @@ MISTAKES = [
     ),
     Specimen(
         "repair",
-        "wrong-value",
+        "wrong-tie",
         """
 def repair(packing, weights, values, limit):
     p = list(packing)

@@ -206,12 +206,15 @@ MISTAKES = [
     Specimen("two_opt", "changed-in-place", "pass", "tour = list(tour)"),
     Specimen("two_opt", "longer", "tour = sorted(tour)", "tour = list(tour)"),
     Specimen(
-        "evolve", "improve-not-used", "    improve = two_opt\n    population =", "    population ="
+        "evolve", "operator-not-used", "    improve = two_opt\n    population =", "    population ="
     ),
     Specimen(
-        "evolve", "not-random", "list(range(len(table)))", "rng.permutation(len(table)).tolist()"
+        "evolve",
+        "one-draw-for-all",
+        "list(range(len(table)))",
+        "rng.permutation(len(table)).tolist()",
     ),
-    Specimen("evolve", "wrong-count", "range(births + 1)", "range(births)"),
+    Specimen("evolve", "no-generation-limit", "range(births + 1)", "range(births)"),
     Specimen("evolve", "result-dropped", "move_stretch(", "child = move_stretch("),
     Specimen("evolve", "wrong-parent", "improve(child", "child = improve(child"),
     Specimen("evolve", "same-parent", "size, size=2)", "size, size=2, replace=False)"),
@@ -223,8 +226,8 @@ MISTAKES = [
     ),
     Specimen("evolve", "wrong-cuts", "len(table), size", "len(table) + 1, size"),
     Specimen("evolve", "wrong-survivor", "", " and length not in lengths"),
-    Specimen("evolve", "longer-gets-in", "", "length < max(lengths) and "),
-    Specimen("evolve", "stale-lengths", "population[worst] = child", _REPLACE),
+    Specimen("evolve", "worse-gets-in", "", "length < max(lengths) and "),
+    Specimen("evolve", "stale-fitness", "population[worst] = child", _REPLACE),
     Specimen("evolve", "nobody-gets-in", "lengths[worst] = length", _REPLACE),
     Specimen("evolve", "only-records-get-in", "< min(lengths)", "< max(lengths)"),
     Specimen("evolve", "wrong-history", "append(length)", "append(min(lengths))"),
