@@ -123,6 +123,11 @@ class Selection(Random):
         refuse(calls, np.not_equal(lengths, self.count), "wrong-count", hint, expected)
         expect_numbers(calls, (self.count,), expected, whole=True)
 
+    def sample(self, student: Student, answer: Answer, times: int, **values: Any) -> Sample:
+        """Where the task asks for no order, take away the one that the picks have."""
+        calls = super().sample(student, answer, times, **values)
+        return calls if self.ordered else [_shuffled(student, call) for call in calls]
+
     def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
         """Look for results that are no positions at all."""
         for calls in samples:
@@ -153,13 +158,11 @@ class Selection(Random):
                 for calls, rows in zip(samples, picks, strict=True)
             ]
             if any(all((np.diff(rows) >= 0).all() for rows in keys) for keys in (picks, ranks)):
-                if self.ordered:
-                    hint = (
-                        "The picks come out sorted, so the loop would pair like with like. Keep"
-                        " them in the order in which they were drawn."
-                    )
-                    raise first.mistake("sorted-picks", hint, "positions in no special order")
-                samples = [[_shuffled(student, call) for call in calls] for calls in samples]
+                hint = (
+                    "The picks come out sorted, so the loop would pair like with like. Keep them"
+                    " in the order in which they were drawn."
+                )
+                raise first.mistake("sorted-picks", hint, "positions in no special order")
         super().judge(student, answer, samples)
 
 
