@@ -16,6 +16,7 @@ from run_lessons import LESSONS, clean
 from labkit import _files
 
 LISTS = Path(__file__).with_name("glossary")
+STORED = LESSONS / "glossary.ipynb"
 ALPHABET = "абвгґдеєёжзиіїйклмнопрстуфхцчшщъыьэюя"  # both languages' letters, each in its order
 BREAK = "  \n"  # Markdown's line break
 OPENING = """\
@@ -52,6 +53,8 @@ def lessons(numbers: str) -> str:
     for number in re.findall(r"\d+", numbers):
         path = next(LESSONS.glob(f"{int(number):02}-*.ipynb"), None)
         links.append(f"[Lesson {number}]({path.name})" if path else f"Lesson {number}")
+    if "project" in numbers:
+        links.append("[Term project](term-project.ipynb)")
     return ", ".join(links)
 
 
@@ -107,4 +110,4 @@ def glossary() -> str:
 
 
 if __name__ == "__main__":
-    _files.write_text(LESSONS / "glossary.ipynb", glossary())
+    _files.write_text(STORED, glossary())

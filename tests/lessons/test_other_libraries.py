@@ -1,4 +1,4 @@
-"""The closing page. Its code runs with the lessons; here is what running it does not show."""
+"""The closing page: its programs solve the problem, and its tables name things that exist."""
 
 import inspect
 import re
@@ -26,6 +26,19 @@ def names_under(heading):
             yield from (name for name in column.split("`")[1::2] if re.fullmatch(r"[\w.]+", name))
 
 
+def run_page():
+    names = {}
+    for cell in reading.cells(PATH, "code"):
+        exec(cell["source"], names)
+    return names
+
+
+def test_every_library_comes_close_to_the_best_can():
+    names = run_page()
+    metal = [names["metal"](can) for can in names["cans"].values()]
+    assert metal == pytest.approx([names["metal"](names["BEST"])] * 4, rel=0.02)
+
+
 def test_it_is_handed_out_and_closes_the_course():
     assert PATH.name in copying.course_files()
     assert [step.file for step in contents.steps() if step.kind == "lesson"][-1] == PATH.name
@@ -34,10 +47,8 @@ def test_it_is_handed_out_and_closes_the_course():
 @pytest.mark.parametrize("absent", ["deap", "pymoo"])
 def test_a_reader_who_lacks_a_library_is_told_how_to_get_it(absent, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, absent, None)
-    names = {}
     with pytest.raises(ModuleNotFoundError, match="%pip install deap pymoo"):
-        for cell in reading.cells(PATH, "code"):
-            exec(cell["source"], names)
+        run_page()
     assert capsys.readouterr().out.count("Radius") == 3  # calculus, labkit and SciPy came first
 
 
