@@ -3,7 +3,8 @@
     python benchmarks/defence.py [LAB ...] [--students N] [--keep FOLDER]
 
 A class hands in the reference solution and the other right solutions of tests/labs/specimens. Every
-second student also has one of its mistakes. Linux only; the pages are counted if Chromium is there.
+second student also has one of its mistakes. The lab `small` is the one that is quickest to
+grade, from benchmarks/grading.py. Linux only; the pages are counted if Chromium is there.
 """
 
 import argparse
@@ -23,6 +24,8 @@ from labkit.grading.lab.labs import load_lab
 def hand_in(name: str, solved: dict) -> dict:
     from labs import harness
 
+    if name == "small":
+        return {grading.moodle_path(at): grading.plus(n) for at, n in enumerate(solved.values(), 1)}
     specimens, lot = harness.specimens(name), random.Random(1)
     styles, files = ["", *specimens.CORRECT.values()], {}
     for number, notebook in enumerate(solved.values(), 1):
@@ -52,7 +55,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.labs:
             folder = Path(options.keep or scratch, name).resolve()
-            files = hand_in(name, grading.release(folder, name, options.students))
+            lab = grading.examples.write_small_lab(folder / name) if name == "small" else name
+            files = hand_in(name, grading.release(folder, lab, options.students))
             graded = grading.grade(folder, files).cpu
             made = grading.run([*grading.LABKIT, "defence", "lab1-results"], folder).cpu
             sheets = folder / "lab1-results/defence.html"
