@@ -39,13 +39,16 @@ def expect_typed(
     """
     numbers, right = typed_numbers(answer, np.shape(right), what), np.asarray(right)
 
-    def near(value: Any, scale: int = 1) -> bool:
+    def close_to(value: Any, scale: int = 1) -> np.ndarray:
         typed, close = numbers / scale, np.abs(numbers / scale - value) <= within
         if places is not None:
             unit = 10.0**-places
             cut = np.trunc(np.asarray(value) / unit) * unit
             close |= (np.abs(typed - value) <= 0.51 * unit) | (np.abs(typed - cut) <= within)
-        return bool(close.all())
+        return close
+
+    def near(value: Any, scale: int = 1) -> bool:
+        return bool(close_to(value, scale).all())
 
     if near(right):
         return
@@ -54,5 +57,11 @@ def expect_typed(
         known.append("Right, as a percentage. Write a chance as a share: 0.5, not 50.")
     if right.ndim and near(np.sort(right)[numbers.argsort().argsort()]):
         known.append("Those are the right numbers, in another order.")
+    if right.ndim and near(right.cumsum()):
+        known.append("Those are running totals. Give each number on its own.")
+    if right.ndim and (good := int(close_to(right).sum())):
+        hint = f"{good} of your {len(right)} numbers {'is' if good == 1 else 'are'} right. {hint}"
+    if right.ndim and np.isclose(right.sum(), 1) and abs(numbers.sum() - 1) > 0.015:
+        hint = f"Chances add up to 1, and yours add up to {numbers.sum():g}. {hint}"
     label, told = ("known-mistake", known[0]) if known else ("wrong-value", hint)
     raise Mistake(label, f"{what} {told}".strip(), got=show(as_data(answer)))

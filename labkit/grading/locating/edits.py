@@ -21,12 +21,13 @@ class Edit(NamedTuple):
     line: str
     question: str
     source: str
+    is_a_guess: bool = False
 
 
 def edits(source: str) -> Iterator[Edit]:
     """Yield the changes to try on a `def`, the likelier ones first.
 
-    >>> next(edits("def f(x): return x < 1"))[1:]
+    >>> next(edits("def f(x): return x < 1"))[1:3]
     ('Is the `<` before `1` what you need?', 'def f(x): return _labkit_modest((x <= 1))')
     """
     function = ast.parse(source).body[0]
@@ -83,16 +84,18 @@ def _inside_lines(
     for rule in rules:
         alike: dict[tuple[str, str], dict[ast.expr, str]] = defaultdict(dict)
         questions: dict[tuple[str, str], str] = {}
+        is_a_guess = rule in expressions.GUESSES
         for place in places:
             for question, code in rule(place):
                 kind = _kind(place, code)
                 code = f"{GUARD}(({code}), True)" if place.is_shape else code
                 alike[kind][place.node] = code
                 questions.setdefault(kind, question)
-                yield _edit(lines, {place.node: code}, question)
+                yield _edit(lines, {place.node: code}, question)._replace(is_a_guess=is_a_guess)
         for kind, codes in alike.items():
             if len(codes) > 1:
-                yield _edit(lines, codes, f"{questions[kind]} Ask that in {len(codes)} places.")
+                question = f"{questions[kind]} Ask that in {len(codes)} places."
+                yield _edit(lines, codes, question)._replace(is_a_guess=is_a_guess)
 
 
 def _kind(place: Place, code: str) -> tuple[str, str]:

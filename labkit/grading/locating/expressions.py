@@ -56,6 +56,7 @@ Rule = Callable[[Place], Tries]
 _OPERATORS: list[dict[type, str]] = [
     {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
     {ast.Eq: "==", ast.NotEq: "!="},
+    {ast.NotEq: "!=", ast.Lt: "<"},
     {ast.In: "in", ast.NotIn: "not in"},
     {ast.And: "and", ast.Or: "or"},
     {ast.BitAnd: "&", ast.BitOr: "|"},
@@ -128,6 +129,11 @@ def _not_a_list(place: Place) -> Tries:
     is_lazy = isinstance(node, ast.GeneratorExp) or called(node) in ("zip", "map", "filter")
     if is_lazy and isinstance(place.parent, ast.Assign):
         yield f"{quoted(node)} can be read only once. Is that enough?", f"list({unparse(node)})"
+    match node:
+        case ast.Call(ast.Attribute(rows, "sort" | "reverse" as method), []):
+            if not isinstance(place.parent, ast.Expr):
+                new = f"sorted({unparse(rows)})" if method == "sort" else f"{unparse(rows)}[::-1]"
+                yield f"`.{method}()` changes the list itself, and gives None.", new
     if called(node) in ("range", "reversed") and isinstance(place.parent, ast.Compare):
         yield f"{quoted(node)} is no list, so no list equals it.", f"list({unparse(node)})"
     if isinstance(node, ast.SetComp):
@@ -205,6 +211,7 @@ def _first_equal(place: Place) -> Tries:
 def _off_by_one(place: Place) -> Tries:
     node, parent = place.node, place.parent
     is_limit = called(parent) in _RANGES and not place.is_called
+    is_limit |= isinstance(parent, ast.AugAssign)
     if is_limit or place.is_index or isinstance(parent, ast.Slice) or _is_number(node):
         if _is_number(node) and isinstance(parent, ast.Tuple) and unparse(node) in "01":
             yield f"Is {quoted(node)} the right one?", f"1 - {unparse(node)}"
@@ -230,7 +237,8 @@ def _opposite(place: Place) -> Tries:
             yield question.format(quoted(node)), unparse(changed(node, left=right, right=left))
         case _ if place.is_test:
             yield question.format(quoted(node)), f"not ({unparse(node)})"
-    if place.is_test and isinstance(node, (ast.Name, ast.Call)):
+    is_asked = place.is_test or isinstance(getattr(place.parent, "op", None), (ast.Not, ast.And))
+    if is_asked and isinstance(node, (ast.Name, ast.Call)):
         question = f"What if {quoted(node)} is 0? Python takes that for False."
         yield question, f"{unparse(node)} is not None"
 
@@ -320,6 +328,8 @@ NARROW: list[Rule] = [
     _first_equal,
     _start_value,
 ]
+#: Rules that try so much that two of their changes can pass by luck.
+GUESSES: list[Rule] = [_variable, _not_the_parameter, _position_for_item]
 #: Rules whose changes look like something that a person would write.
 PLAIN: list[Rule] = [_operator, _off_by_one, _opposite]
 WIDE: list[Rule] = [

@@ -62,7 +62,7 @@ def line_at_fault(
     for the `trusted` ones.
     """
     mistake = student.mistakes[0]
-    if mistake.label in {*FINAL, REMEMBERS} - {"endless-loop"}:
+    if mistake.label in {*FINAL, REMEMBERS, "rng-ignored"} - {"endless-loop"}:
         return ""
     sources = {key: text for key, text in _sources(student, name).items() if key not in trusted}
     if not sources:
@@ -74,7 +74,8 @@ def line_at_fault(
         for key, edit in _edits(sources):
             if timed.is_over:
                 return
-            if before and GUARD in edit.question:  # it is about our own change
+            # Neither a question about our own change, nor a second guess, would help.
+            if before and (GUARD in edit.question or (edit.is_a_guess and before[0].is_a_guess)):
                 continue
             changed = sources | {key: edit.source}
             nearness = _nearness(mistake, _changed(timed, changed, quick))

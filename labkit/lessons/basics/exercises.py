@@ -57,6 +57,10 @@ def next_pool(answer: Any) -> str:
             ga.Roulette().spin([1] * 4, spins) + 1,
             "That wheel has four equal slices. Size them by f.",
         ),
+        (
+            ga.Roulette().spin([12, 25, 27, 16], spins) + 1,
+            "That wheel has slices of size x. Size them by f.",
+        ),
     ]
     hint = "The slices end at the running totals of the chances. In which does each spin fall?"
     expect_typed(pool, chosen + 1, hint, mistakes)
@@ -66,6 +70,8 @@ def next_pool(answer: Any) -> str:
         (int(bits), "Those are the right bits. Give x itself, a number from 0 to 31."),
         (int(bits, 2) ** 2, "That is f, the square. Give x itself, a number from 0 to 31."),
         (31, "31 needs a 1 in every place. Does the pool still have one in each column?"),
+        (25, "That is one of the pool. Crossover can join the 1s of several."),
+        (16, "That is the weakest of the pool. We want the largest x that can be bred."),
     ]
     hint = "For the largest x, write its strings one under another: which column has no 1 left?"
     expect_typed(largest, int(bits, 2), hint, mistakes, what="The pool is right.")

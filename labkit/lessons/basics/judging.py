@@ -101,6 +101,9 @@ def _expect_sizes(student: Student, loop: Any) -> None:
         first = student.rng.integers(0, 2, (size, 7))
         run = student.call(loop, _FLAT, first, generations, RNG)
         last, wanted = as_numbers(run.value), f"{size} rows of 7 genes"
+        if last is not None and last.shape == first.shape[1:]:
+            hint = "That is one individual. Return the whole of the last population."
+            raise run.mistake("one-individual", hint, wanted)
         if last is not None and last.ndim == 3:
             hint = "Your list holds pairs of children. Append each child on its own."
             raise run.mistake("pairs-appended", hint, wanted)

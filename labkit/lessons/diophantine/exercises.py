@@ -40,6 +40,8 @@ def three_chances(answer: Any) -> str:
             (slices, "You subtract each error. This lesson's wheel uses 1 / error.")
             for slices in (1 - errors / 10, (10 - errors) / 20)
         ),
+        (1 / errors / 10, "You divide by the total of the errors. Divide by that of the inverses."),
+        ([1 / 3] * 3, "Those slices are equal. A lower error earns a larger one."),
     ]
     hint = "Take 1 / error for each chromosome, and divide each result by the total of the three."
     expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, mistakes, places=2)

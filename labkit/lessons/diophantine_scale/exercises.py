@@ -122,6 +122,7 @@ def highest_genes(answer: Any) -> None:
             (bounds, "Round down: a higher gene would pass the target.")
             for bounds in (exact, exact.round(), np.ceil(exact))
         ),
+        (4428 // coefficients, "Each other unknown uses up its coefficient, and not just 1."),
     ]
     hint = "Take the other two coefficients off the target, divide by this one, and round down."
     expect_typed(answer, highest, hint, mistakes, places=2)

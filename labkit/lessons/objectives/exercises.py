@@ -163,6 +163,12 @@ def best_within(student: Student, answer: Any) -> str:
             lambda costs, limit: costs[_pick(costs, costs[:, 0] <= limit)],
             "That is the row itself. Return its position.",
         ),
+        Wrong(
+            "two-mistakes",
+            lambda costs, limit: costs[costs[:, 0] < limit, 1].argmin(),
+            "There are two mistakes. A first cost that is equal to the limit is allowed. And "
+            "give the position in `costs`, not among the allowed rows.",
+        ),
     ]
     expect_values(
         student,
@@ -187,6 +193,13 @@ def room(answer: Any) -> str:
     crowding = catalogue.CrowdingDistance(hints=on_paper)
     distances = crowding.right(front)[1:-1]
     mistakes = [(known.behaviour(front)[1:-1], known.hint) for known in crowding.wrong]
+    first, second = np.array([0.4, 0.7, 0.6]), np.array([0.5, 0.3, 0.5])
+    mistakes += [
+        (np.hypot(first, second), "That is the straight line across the box. Add the two shares."),
+        (first * second, "That is the area of the box. Add the two shares."),
+        (first - second, "A gap is never negative: take the lower value from the higher."),
+        ([0.5, 0.4, 0.6], "The gap runs from one neighbour to the other, not to the point itself."),
+    ]
     hint = "For each cost, divide the gap between the two neighbours by the width. Then add."
     expect_typed(answer, distances, hint, mistakes, places=2)
     return "If one point must go, it is Q, the most crowded."

@@ -112,6 +112,7 @@ def windowed(student: Student, answer: Any) -> str:
         hint,
         [
             Wrong("ones", np.ones_like, "When all are equal, each of n gets 1 / n, and not 1."),
+            Wrong("one-number", lambda f: 1 / len(f), "When all are equal, return a row of 1 / n."),
             Wrong("zeros", np.zeros_like, "When all are equal, each of n gets 1 / n, and not 0."),
             Wrong("no-case", lambda fitness: fitness * np.nan, f"You divide 0 by 0. {hint}"),
             Wrong("plain", _shares, "Plain roulette fails when every fitness is 0. Give 1 / n."),

@@ -23,6 +23,8 @@ def flights(answer: Any) -> str:
     mistakes = [
         (6000, "Nearly. The generations are numbered from 0 to 60: how many is that?"),
         (61, "That is the number of generations. In each of them, 100 moths fly."),
+        (5900, "Generation 0 and generation 60 both count."),
+        (160, "Each generation has 100 flights of its own: multiply, and do not add."),
     ]
     expect_typed(answer, 6100, "Multiply the moths by the number of generations.", mistakes)
     return (
@@ -169,6 +171,11 @@ def best_plan(student: Student, answer: Any) -> str:
             "from-one",
             lambda plans, far: plans[far.argmin() - 1],
             "That is the row before the best. `argmin` already counts from 0.",
+        ),
+        Wrong(
+            "pair",
+            lambda plans, far: [plans[far.argmin()], far.min()],
+            "That is the plan and its distance. Return the plan alone.",
         ),
     ]
     rows = [

@@ -121,6 +121,10 @@ def expected_members(answer: Any) -> str:
             "Only one cut falls inside the schema: use its defining length, not its order.",
         ),
         (selected / 4, "That is the share that crossover breaks. We want those that it spares."),
+        (members / 4, "You divide by the total fitness, 1170. Divide by its mean."),
+        (2 * 169 / 292.5 * 3 / 4, "The schema has two members: 01101 and 01000. Take their mean."),
+        (169 / 292.5 * 3 / 4, "The schema has two members: 01101 and 01000."),
+        (2 * 292.5 / 116.5 * 3 / 4, "The fraction is upside down: the schema's mean goes on top."),
     ]
     hint = "Multiply: members, their mean over 292.5, the safe share of cuts."
     expect_typed(answer, members, hint, mistakes, places=2)
@@ -135,6 +139,9 @@ def gather(answer: Any) -> str:
     require(same(sorted(listed), range(32)), hint, got=listed)
     places = np.argsort(listed)  # where each gene now sits
     problem = landscapes.trap(8, 4, "scattered")
+    hint = "That is where each gene goes. List instead which gene comes first, second and so on."
+    is_inverse = all(np.ptp(listed[genes]) == 3 for genes in problem.blocks)
+    require(not is_inverse or all(np.ptp(places[g]) == 3 for g in problem.blocks), hint, got=listed)
     for genes in problem.blocks:
         hint = f"Genes {', '.join(map(str, genes))} form a block, but are not side by side."
         require(np.ptp(places[genes]) == 3, hint, got=listed)

@@ -103,12 +103,17 @@ def team_survives(answer: Any) -> str:
         (2 / 19, "That is the chance that the cut separates them. We want the opposite."),
         (16 / 19, "Three genes have only two gaps between them."),
         (17 / 38, "All from the father counts as well as all from the mother."),
+        (18 / 20, "Twenty genes have 19 gaps between them, and not 20."),
+        (17 / 20, "Count the places to cut: twenty genes have 19 gaps, and not 20."),
+        (18 / 19, "Two gaps lie inside the team: one after gene 4, and one after gene 5."),
     ]
     hint = "Twenty genes have 19 gaps. How many of them lie inside the team?"
     expect_typed(one_point, 17 / 19, hint, mistakes, places=2, what="One-point:")
     mistakes = [
         (1 / 8, "All from the father counts as well as all from the mother."),
         (3 / 4, "That is the chance that they are separated. We want the opposite."),
+        (1 / 2, "That is the chance for two genes. The third must agree with them too."),
+        (1 / 3, "Each gene has a coin of its own, with two sides."),
     ]
     hint = "Three coins are tossed. How often do they all agree?"
     expect_typed(uniform, 1 / 4, hint, mistakes, places=2, what="One-point is right. Uniform:")
@@ -160,6 +165,11 @@ def swap(student: Student, answer: Any) -> str:
             "positions",
             lambda trip, i, j: [{i: j, j: i}.get(at, town) for at, town in enumerate(trip)],
             "You write `i` and `j` themselves into the trip. Write the towns that stand there.",
+        ),
+        Wrong(
+            "in-order",
+            lambda t, i, j: [*t[:i], t[j], *t[i + 1 : j], t[i], *t[j + 1 :]],
+            "Your slices work only if `i` comes before `j`. It may come after it, or be the same.",
         ),
     ]
     cases = [
