@@ -60,7 +60,7 @@ def confirmed(runs: Sequence[Any], problem: Mapping[str, Any]) -> Sequence[Any]:
             "the fitness is noisy, so a run reaches its target by luck. Compare with target=None: "
             "each run's best is then judged on fresh evaluations."
         )
-    return Remeasured.of(map(_with_values, runs, _by_run(runs, np.mean(draws, axis=0))), count)
+    return Remeasured.of(map(_with_values, runs, _by_run(runs, np.stack(draws, axis=2))), count)
 
 
 def _individuals(runs: Sequence[Any], encoding: ga.Encoding) -> Array:
@@ -106,11 +106,16 @@ def _by_run(runs: Sequence[Any], values: Array) -> list[Array]:
     return np.split(values, np.cumsum([len(_reported(run)) for run in runs])[:-1])
 
 
-def _with_values(run: Any, values: Array) -> Any:
+def _with_values(run: Any, draws: Array) -> Any:
+    """The run with the means of `draws[individual, column, draw]`."""
+    values, count = draws.mean(axis=2), draws.shape[2]
     fitness, violation = values[:, :-1], values[:, -1]
+    with np.errstate(invalid="ignore"):  # an infinite draw
+        error = float(draws[0, 0].std(ddof=1) / np.sqrt(count))
+    run = replace(run, noisy=True, draws=count)
     least = float(violation.min())
     if not isinstance(run, ga.FrontResult):
-        return replace(run, best_fitness=fitness.item(), violation=least)
+        return replace(run, best_fitness=fitness.item(), violation=least, standard_error=error)
     stay = np.flatnonzero(violation == least)
     stay = stay[ga.front_numbers(fitness[stay], run.goal) == 0]
     stay = stay[fitness[stay, 0].argsort()]

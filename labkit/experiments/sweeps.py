@@ -172,7 +172,7 @@ def _runner(arguments: Setting, workers: int) -> Callable[..., Runs]:
     """A worker gets a copy of a noisy function. It must not draw the same noise as the others."""
     if workers == 1:
         return _run
-    from labkit.ga._engine.noise import Reseeded, generators_of  # only workers need it
+    from labkit.ga._engine.generators import Reseeded, generators_of  # only workers need it
 
     functions = (arguments.get(name) for name in ("fitness", "constraints"))
     return Reseeded(

@@ -1,4 +1,8 @@
-"""`evolve` and `evolve_many`: the way in to the loop."""
+"""`evolve` and `evolve_many`: the way in to the loop.
+
+`@takes` gathers a call's arguments into one `settings` object. `Search.search` in search.py then
+repeats `Evolution.step` in loop.py, which is the place to read on.
+"""
 
 from labkit.ga._engine.signature import takes
 from labkit.ga.loop import Evolution
@@ -52,11 +56,14 @@ def evolve(settings: OneRunSettings) -> Result:
         record: Also keep every population, and who descended from whom, in the history.
         callback: Gets a `Status` after each generation, and stops the run by returning True.
         workers: Evaluate in this many processes, or with -1 in one a core.
-        cache: Never call the fitness function twice for one chromosome.
+        cache: Remember each chromosome's fitness, and do not pay for it twice. Not for noise.
         checkpoint: A file in which the run is saved as it goes. The same call carries on from it,
             and so does one with more generations or a larger budget.
         progress: Show a progress bar once the run has taken two seconds.
         seed: The same seed gives the same result.
+
+    If one chromosome gets two values, the function is noisy. Parents are then evaluated again
+    before they may live on, and `best_fitness` is a mean of fresh values, from a final round.
 
     An interrupt (the stop button, or Ctrl+C) stops the cell, as an error does. After either,
     `ga.so_far()` gives the work that was done. A job too large for the free memory is refused

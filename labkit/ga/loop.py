@@ -1,10 +1,24 @@
-"""The genetic algorithm: one generation, stage by stage. `Search.search` repeats it."""
+"""The genetic algorithm: one generation, stage by stage. `Search.search` repeats it.
+
+`_engine/plan.py` turns the settings into the parts that the stages call. With the defaults for
+`Bits`, one child passes through:
+
+    select            Tournament.select                        selection.py
+    cross             GeneSwap.cross, OnePoint.genes_to_swap   crossover.py
+    mutate            GeneMutation.mutate, BitFlip.change      mutation.py
+    evaluate          your fitness function                    _engine/evaluation.py
+    choose_survivors  Generational.survivors                   survival.py
+
+The first axis of a population is the run. `ga.evolve` has one run, and `ga.evolve_many` several.
+"""
 
 import numpy as np
 
 from labkit.ga._engine.arrays import pick
 from labkit.ga._engine.checkpoint import as_begun
+from labkit.ga._engine.final_round import final_round_cost
 from labkit.ga._engine.guards import checked_chromosomes
+from labkit.ga._engine.noise import NoiseWatch
 from labkit.ga._engine.plan import plan_for
 from labkit.ga.arguments import Array
 from labkit.ga.population import Population
@@ -23,6 +37,19 @@ class Evolution(Search):
         settings = as_begun(settings)
         self.plan = plan_for(settings)
         super().__init__(settings, settings.population, self.plan.cost, parts=self.plan)
+        self.watch = NoiseWatch(self)
+
+    def start(self) -> Population:
+        """Generation 0."""
+        population = super().start()
+        self.watch.check_without_copies(population)
+        return self._accounted(population)
+
+    def resume(self) -> bool:
+        """Take up a checkpoint. Noise may have cost it more than its generations show."""
+        if resumed := super().resume():
+            self._fit_budget(self.runs.generation)
+        return resumed
 
     def step(self, parents: Population) -> Population:
         """Make the next generation from this one."""
@@ -32,8 +59,9 @@ class Evolution(Search):
         chromosomes = self.cross(parents, couples)
         chromosomes = self.mutate(chromosomes)
         children = self.evaluate(chromosomes)
+        parents = self.retest(parents, children)  # only if the fitness is noisy
         children = self.improve(children)  # only if there is a local search
-        return self.choose_survivors(children, parents)
+        return self._accounted(self.choose_survivors(children, parents))
 
     def migrate(self, population: Population) -> Population:
         """Move the migrants, if it is their time."""
@@ -47,18 +75,20 @@ class Evolution(Search):
         return archive.parents(self.state["archive"], population, self.rng)
 
     def select(self, parents: Population) -> Array:
-        """The positions of the mothers, and the positions of the fathers."""
+        """The positions of the parents, as `couples[mother or father, run, couple]`."""
         plan = self.plan
         scores = self.rank(parents)
+        # The structure says who may meet, by default everyone, and calls `selection.select`.
         self.couples = plan.structure.couples(plan.selection, scores, plan.births, self.rng)
         return self.couples
 
     def cross(self, parents: Population, couples: Array) -> Array:
         """The children's chromosomes, two from each couple."""
+        # An operator knows nothing of runs: it gets the couples of all runs, one a row.
         both = pick(parents.chromosomes, couples).reshape(2, -1, self.encoding.length)
         mothers, fathers = both[0], both[1]
         twins = self.plan.crossover.cross(mothers, fathers, self.rng, self.encoding)
-        if self.guarded:
+        if self.guarded:  # a user's own class takes part, so check what was made
             twins = checked_chromosomes(twins, (2, *fathers.shape), self.encoding, "crossover")
         return self._by_run(twins)
 
@@ -79,6 +109,19 @@ class Evolution(Search):
             return newcomers._replace(learnt=chromosomes)  # nothing yet
         return newcomers
 
+    def retest(self, parents: Population, children: Population) -> Population:
+        """With noise, the best parents get fresh values. Or one lucky value would live for ever."""
+        if not self.evaluator.noisy:
+            self.watch.compare(children, parents, self.couples)
+            return parents
+        if not self.plan.retests:
+            return parents
+        runs = len(parents.fitness)
+        groups = parents.regrouped(runs * self.plan.groups)
+        places = self.rank(groups).best_first()[:, : self.plan.retests]
+        fresh = super().evaluate(groups.take(places).regrouped(runs).tested)
+        return groups.revalued(places, fresh.regrouped(len(places))).regrouped(runs)
+
     def improve(self, children: Population) -> Population:
         """Let the children learn."""
         search = self.plan.local_search
@@ -87,7 +130,7 @@ class Evolution(Search):
     def choose_survivors(self, children: Population, parents: Population) -> Population:
         """Those who live on, chosen within each island or cell if there are any."""
         plan, runs = self.plan, len(parents.fitness)
-        if plan.needs_parents:
+        if plan.needs_parents:  # for `record`, or for a survival that asks whose child it is
             children, parents = self._with_parents(children, parents)
         if plan.groups == 1:
             survivors = plan.survival.survivors(children, parents, self.rank, self.rng)
@@ -103,17 +146,34 @@ class Evolution(Search):
         return survivors
 
     def rank(self, population: Population) -> Scores:
-        """Everyone's score. Places that survival has worked out already are used again."""
+        """Everyone's score: by default, the fitness itself."""
         ranking, goal = self.plan.ranking, self.settings.goal
         if self.plan.archive is not None:
             return self.plan.archive.scores(self.state["archive"], population, ranking, goal)
         if not ranking.only_order:
             return ranking.scores(population, goal)
+        # With constraints or several objectives, a score is a place. Survival may have left it.
         places = population.score
         if places is None:
             places = ranking.scores(population, goal).merit
         way = goal if isinstance(goal, str) else goal[0]  # as a user's own selection expects
         return Scores(merit(places, way), way)
+
+    def _accounted(self, population: Population) -> Population:
+        """The same new generation, once the stop rules have allowed for any noise."""
+        if self.evaluator.noisy:
+            self.runs.note_typical(population)
+        if self.evaluator.noisy or self.watch.asked:
+            self._fit_budget(self.runs.generation + 1)
+        return population
+
+    def _fit_budget(self, generation: int) -> None:
+        plan, cost, kept_back = self.plan, self.plan.cost, 0
+        if self.evaluator.noisy:
+            cost += plan.retests * plan.groups
+            budget = self.settings.max_evaluations or 0
+            kept_back = final_round_cost(budget, self.size, self.settings)
+        self.runs.fit_budget(generation, cost, kept_back)
 
     def _by_run(self, twins: Array) -> Array:
         """Lay out `twins[first or second, couple]` as one row of children for each run."""

@@ -12,7 +12,7 @@ from labkit.ga.encoding import Encoding
 from labkit.ga.population import Population
 from labkit.ga.ranking import Ranking, Scores
 from labkit.ga.selection import Everyone, StochasticUniversal
-from labkit.ga.survival import Rank, Survival
+from labkit.ga.survival import Ranker, Survival
 
 PAIRS_AT_ONCE = 2**18  # everyone is compared with everyone, so a large population goes in parts
 
@@ -89,7 +89,7 @@ class Crowding(Survival):
         return np.where(lead + lead[:, _siblings(children.size)] >= 0, one, other)
 
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """Each parent's place goes to the best of it and its rivals. A child wins a tie."""
         everyone = children.joined(parents)

@@ -32,6 +32,11 @@ class Population(NamedTuple):
         """The number of individuals in one run."""
         return self.fitness.shape[1]
 
+    @property
+    def tested(self) -> Array:
+        """The chromosomes that the fitness belongs to."""
+        return self.chromosomes if self.learnt is None else self.learnt
+
     def take(self, positions: Array) -> "Population":
         """The individuals at `positions[run, place]`."""
         return Population._make([part if part is None else pick(part, positions) for part in self])
@@ -52,6 +57,15 @@ class Population(NamedTuple):
             None if ours is None or theirs is None else np.concatenate([ours, theirs], axis=1)
             for ours, theirs in zip(self, others, strict=True)
         )
+
+    def revalued(self, positions: Array, fresh: "Population") -> "Population":
+        """These individuals, with the `fresh` values for those at `positions[run, place]`."""
+        at, values = (np.arange(len(positions))[:, None], positions), {}
+        for name in "fitness", "violation":
+            if (old := getattr(self, name)) is not None:
+                values[name] = old.copy()
+                values[name][at] = getattr(fresh, name)
+        return self._replace(**values, score=None)
 
     def replaced(self, where: Array, by: "Population") -> "Population":
         """These individuals, except `where[run, individual]` is true: there, those of `by`."""

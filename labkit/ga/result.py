@@ -12,7 +12,7 @@ from labkit.ga.history import History, NoHistory
 
 REASONS = {
     "target": "the target was reached",
-    "unconfirmed": "it had reached the target, but missed it when it was evaluated again",
+    "unconfirmed": "it seemed to reach the target, but fresh evaluations did not confirm that",
     "generations": "the generation limit was reached",
     "budget": "the budget of evaluations was spent",
     "stalled": "the best fitness stopped improving",
@@ -31,6 +31,9 @@ class Run:
     `fitness` are those of the last whole generation. If generation 0 itself was cut short,
     they are its chromosomes, with NaN for a fitness that was not known yet. Under
     Baldwinian local search, `learnt` holds the chromosomes that `fitness` belongs to.
+
+    `noisy` says that one chromosome was seen to get two values. `best_fitness`, or `front_fitness`,
+    is then the mean of so many fresh `draws`. If there was no time for any, it is a lucky value.
     """
 
     reason: str
@@ -41,6 +44,8 @@ class Run:
     fitness: Array
     learnt: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
     violation: float = 0.0
+    noisy: bool = False
+    draws: int = 0
 
     _none_feasible = "nothing feasible was found"
 
@@ -69,7 +74,11 @@ class Run:
             f"no: {self._none_feasible}. The constraints are broken by {self.violation:.6g}. "
             "If one is an equality, see `constraints` in help(ga.evolve)"
         )
+        noise = "yes, and the fitness above was not checked again, so it is partly luck"
+        if self.draws:
+            noise = f"yes, so the fitness above is the mean of {self.draws} fresh evaluation(s)"
         return {
+            **({"Noisy": noise} if self.noisy else {}),
             **({} if self.feasible else {"Feasible": broken}),
             "Generations": f"{self.generations:,}",
             "Evaluations": f"{self.evaluations:,}",
@@ -86,18 +95,22 @@ class Result(Run):
 
     With constraints, that is the best feasible one or, if there was none, the nearest to it.
     `archive` is what the run's archive kept, if it had one: for `MapElites`, a `Map`.
+    If the run was `noisy`, `best` won a final round, and `best_fitness` has a `standard_error`.
     """
 
     best: Any
     best_fitness: float
     best_chromosome: WidenedWhenRead = WidenedWhenRead()  # noqa: RUF009 - a descriptor
     archive: Any = None
+    standard_error: float | None = None
 
     def _facts(self) -> dict[str, str]:
         best = {
             "Best individual": display.individual(self.best),
             "Best fitness": f"{self.best_fitness:.10g}",
         }
+        if self.standard_error is not None:
+            best["Best fitness"] = f"{self.best_fitness:.6g} ± {self.standard_error:.2g}"
         return best | ({} if self.archive is None else self.archive.facts()) | super()._facts()
 
     def _repr_html_(self) -> str:
@@ -151,6 +164,11 @@ class Results(tuple[Result, ...]):
         for reason, words in REASONS.items():
             if count := sum(run.reason == reason for run in self):
                 facts[f"Stopped because {words}"] = str(count)
+        if any(run.noisy for run in self):
+            fresh = all(run.draws for run in self)
+            facts["Noisy"] = "yes, so each result is " + (
+                "a fresh mean" if fresh else "partly luck"
+            )
         if count := sum(not run.feasible for run in self):
             facts["Found nothing feasible"] = str(count)
         if best := [run.best_fitness for run in self if isinstance(run, Result) and run.feasible]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from labkit.ga._engine.checkpoint import Checkpoint
 from labkit.ga._engine.evaluation import Evaluator
+from labkit.ga._engine.final_round import after_final_round
 from labkit.ga._engine.guards import checked_chromosomes, is_trusted
 from labkit.ga._engine.partial import keeping_work
 from labkit.ga._engine.runs import Runs
@@ -50,7 +51,9 @@ class Search(ABC):
             self.runs.add(self.start())
         for population in self.runs.while_any_goes(self.checkpoint):
             self.runs.add(self.step(population))
-        return self.runs.results()
+        if self.evaluator.noisy:
+            self.runs.endings = [after_final_round(e, self.evaluator) for e in self.runs.endings]
+        return self.runs.results(self.evaluator.noisy)
 
     def start(self) -> Population:
         """Generation 0: random chromosomes, after any that the user gave."""
@@ -93,7 +96,7 @@ class Search(ABC):
         return self.encoding.draw(*self.encoding.bounds, genes, self.rng)
 
     def mutated(self, chromosomes: Array, mutation: Mutation) -> Array:
-        """Mutated copies of `chromosomes[run, individual]`."""
+        """Mutated copies of `chromosomes[run, individual]`. `in_run` calls `mutation.mutate`."""
         rows = chromosomes.reshape(-1, self.encoding.length)
         if not self.guarded:
             mutants = mutation.in_run(rows, self.rng, self.encoding, self.runs.history)
@@ -107,7 +110,7 @@ class Search(ABC):
         return self.checkpoint is not None and self.checkpoint.load()
 
     def run(self) -> Results:
-        """Search. After an interrupt or an error, `ga.so_far()` has the work that was done."""
+        """Call `search`. After an interrupt or an error, `ga.so_far()` has the work done."""
         return self._run(lambda results: results)
 
     def run_one(self) -> Result:
@@ -125,4 +128,4 @@ class Search(ABC):
         if self.runs.population is None and unfinished is not None and self.checkpoint:
             with suppress(OSError):  # it must not hide the first error
                 self.checkpoint.save_unfinished_start(unfinished)
-        return lambda: wanted(self.runs.results_so_far(reason, unfinished))
+        return lambda: wanted(self.runs.results_so_far(reason, self.evaluator))

@@ -12,7 +12,7 @@ from labkit.ga.arguments import Array, whole_fields, whole_number
 from labkit.ga.population import Population
 from labkit.ga.ranking import Scores
 from labkit.ga.selection import Selection
-from labkit.ga.survival import Rank
+from labkit.ga.survival import Ranker
 
 
 class Structure:
@@ -24,7 +24,7 @@ class Structure:
         """Into how many equal groups a population falls when survivors are chosen."""
         return 1
 
-    def moves(self, population: Population, rank: Rank, generation: int) -> Array | None:
+    def moves(self, population: Population, rank: Ranker, generation: int) -> Array | None:
         """If individuals migrate now: for each place, the position of whoever comes to it."""
         return None
 
@@ -64,7 +64,7 @@ class Islands(Structure):
             )
         return self.count
 
-    def moves(self, population: Population, rank: Rank, generation: int) -> Array | None:
+    def moves(self, population: Population, rank: Ranker, generation: int) -> Array | None:
         """The places of each island's worst go to the best of the island before it."""
         if generation == 0 or generation % self.every or not self.migrants:
             return None

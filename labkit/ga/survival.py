@@ -14,7 +14,7 @@ from labkit.ga.population import Population
 from labkit.ga.ranking import Scores
 from labkit.ga.selection import Selection
 
-Rank = Callable[[Population], Scores]  # the run's ranking, with its goal filled in
+Ranker = Callable[[Population], Scores]  # the run's ranking, with its goal filled in
 
 
 class Survival(ABC):
@@ -35,9 +35,13 @@ class Survival(ABC):
         """How many children a population of `size` has in one step."""
         return size
 
+    def retests(self, size: int) -> int:
+        """With noise, how many of the best parents are evaluated again before they may live on."""
+        return self.births(size)
+
     @abstractmethod
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """As many individuals as there are `parents`."""
 
@@ -52,8 +56,12 @@ class Generational(Survival):
     def __post_init__(self) -> None:
         whole_fields(self, elite=0)
 
+    def retests(self, size: int) -> int:
+        """Only the elite can live on."""
+        return self.elite
+
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """The best `elite` parents take the places of the worst children."""
         if not self.elite:
@@ -71,7 +79,7 @@ class BestOfBoth(Survival):
     trusted = True
 
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """A child wins a tie, so that the population can still drift across a plateau."""
         everyone = children.joined(parents)
@@ -88,7 +96,7 @@ class SelectedFromBoth(Survival):
     trusted = True
 
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """An individual may be picked more than once."""
         everyone = children.joined(parents)
@@ -120,7 +128,7 @@ class SteadyState(Survival):
         return self.children
 
     def survivors(
-        self, children: Population, parents: Population, rank: Rank, rng: Generator
+        self, children: Population, parents: Population, rank: Ranker, rng: Generator
     ) -> Population:
         """The children always get in, even if they are worse than those they replace."""
         staying = rank(parents).best_first()[:, : -children.size]

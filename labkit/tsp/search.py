@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from labkit import ga
 from labkit.ga.arguments import Array
 from labkit.ga.settings import OneRunSettings
-from labkit.ga.survival import Rank
+from labkit.ga.survival import Ranker
 from labkit.tsp.towns import Towns, as_towns
 from labkit.tsp.two_opt import TwoOpt
 
@@ -126,7 +126,7 @@ class BestDifferent(ga.Survival):
     trusted = True
 
     def survivors(
-        self, children: ga.Population, parents: ga.Population, rank: Rank, rng: Generator
+        self, children: ga.Population, parents: ga.Population, rank: Ranker, rng: Generator
     ) -> ga.Population:
         """Copies come last, so they live on only if there are too few different tours."""
         everyone = children.joined(parents)

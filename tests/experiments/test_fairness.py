@@ -56,7 +56,7 @@ def test_noise_is_judged_on_fresh_evaluations():
         for runs in race.values():
             true = [BOWL["fitness"](run.best) for run in runs]
             assert np.allclose([run.best_fitness for run in runs], true, rtol=0.2, atol=1.5)
-        assert "100 fresh evaluations" in race.table().note
+        assert "fresh evaluations" in race.table().note
 
 
 def test_settings_in_workers_get_noise_of_their_own():

@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from labkit import experiments, ga
-from labkit.ga._engine.noise import Reseeded, generators_of
+from labkit.ga._engine.generators import Reseeded, generators_of
 
 ENCODINGS = [
     ga.Bits(7),
@@ -80,6 +80,7 @@ def test_every_result_is_true_when_it_is_evaluated_again(
 ):
     encoding, objectives, rng = job["encoding"], len(job["goal"]) == 2, np.random.default_rng(1)
     assume(not (cut_after == "crash" and job["workers"]))
+    job["cache"] &= not noisy  # which is refused
 
     def problem(shift, tighter):
         def fitness(rows):
@@ -161,7 +162,7 @@ def test_a_noisy_run_is_solved_only_if_it_still_reaches_the_target(tmp_path):
 
     assert any(run.solved for run in runs(0))
     edited = runs(-100)
-    assert all(run.history.best_so_far[-1] == run.best_fitness < 0 for run in edited)
+    assert all(max(run.history.best_so_far[-1], run.best_fitness) < 0 for run in edited)
     assert {run.reason for run in edited} == {"unconfirmed", "generations"}
 
 
@@ -198,6 +199,27 @@ def test_a_crash_in_generation_0_loses_no_work(cache, tmp_path):
     )
     assert rows[:2] == [4, 10]
     assert (mended.history.mean == ga.evolve(total, **job).history.mean).all()
+
+
+@pytest.mark.parametrize("crash_at", [10, 150])
+def test_so_far_shows_no_value_that_was_only_taken_on_trust(crash_at, tmp_path):
+    def cut_short(function, after):
+        calls = count()
+        with pytest.raises(ZeroDivisionError):
+            fragile = ga.each(lambda x: function(x) + 0 / (after - next(calls)))
+            ga.evolve(fragile, ga.Reals(0, 1, 5), checkpoint=tmp_path / "run", seed=1)
+        return ga.so_far()
+
+    old = cut_short(total, 60)
+    spared = {*old.fitness[:3], old.best_fitness}  # the edit misses those that are checked
+
+    def edited(x):
+        return total(x) - 9 * (total(x) not in spared)
+
+    new = cut_short(edited, crash_at)
+    known = ~np.isnan(new.fitness)
+    assert known.any() and new.best_fitness == edited(new.best)
+    assert new.fitness[known].tolist() == [edited(x) for x in new.population[known]]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,12 @@ class Best(NamedTuple):
         )
 
 
+def best_first(population: Population, goal: str) -> Array:
+    """The positions in each run, by violation and then by fitness."""
+    violation = () if population.violation is None else (population.violation,)
+    return np.lexsort((-merit(population.fitness, goal), *violation))
+
+
 def updated(best: Best | None, seen: Population, goal: str, generation: int) -> Best:
     """`best`, with any run's individual replaced by a better one that has now been `seen`."""
     if best is not None and seen.violation is None:  # most generations bring nothing better
@@ -40,7 +46,7 @@ def updated(best: Best | None, seen: Population, goal: str, generation: int) -> 
     if seen.violation is None:
         leaders = seen.take(merits.argmax(axis=1)[:, None])
     else:
-        leaders = seen.take(np.lexsort((-merits, seen.violation))[:, :1])
+        leaders = seen.take(best_first(seen, goal)[:, :1])
     found_in = np.full(len(merits), generation)
     if best is not None:
         stays = no_worse(best.individuals, leaders, goal)

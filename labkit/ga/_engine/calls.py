@@ -86,7 +86,7 @@ class Call:
         return self._in_pieces(np.array_split(individuals, min(PIECES, len(individuals))))
 
     def _in_pieces(self, pieces: list[Array]) -> Array:
-        from labkit.ga._engine.noise import Reseeded, generators_of  # only workers need it
+        from labkit.ga._engine.generators import Reseeded, generators_of  # only workers need it
 
         assert self.workers is not None
         if self.generators is None:

@@ -51,7 +51,6 @@ class Checkpoint:
         self.begun_in = storage.FORMAT
         self.due = 0.0
         self.at_start: dict[str, Any] | None = None  # the generator, before generation 0
-        self.reused: set[bytes] = set()  # chromosomes whose saved fitness was taken on trust
 
     def save(self, now: bool) -> None:
         """Write the file, if it is time."""
@@ -79,8 +78,9 @@ class Checkpoint:
 
     def finish(self) -> None:
         """The runs have ended. Let no result report a value that was only taken on trust."""
-        if self.reused:
-            renew_runs(self.search.runs, self.search.evaluator, only=self.reused)
+        if on_trust := self.search.evaluator.on_trust:
+            renew_runs(self.search.runs, self.search.evaluator, only=on_trust)
+            on_trust.clear()
 
     def _write(self, state: dict[str, Any]) -> None:
         storage.write(self.path, state, settings=self.settings, begun_in=self.begun_in)
@@ -145,7 +145,8 @@ class Checkpoint:
             return
         keys = [genes.tobytes() for genes in done.chromosomes[0]]
         evaluator.caches["fitness"] = dict(zip(keys, values[known], strict=True))
-        self.reused = set(keys)
+        checked = () if evaluator.noisy else sample.chromosomes[0]
+        evaluator.on_trust = set(keys) - {genes.tobytes() for genes in checked}
 
     def _generator(self) -> dict[str, Any]:
         bits = self.search.rng.bit_generator

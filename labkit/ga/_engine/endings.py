@@ -27,39 +27,73 @@ class Ending(NamedTuple):
     population: Any  # None if generation 0 was never finished
     best: Best | None
     archive: Array | None = None
+    draws: int = 0  # after a final round: how many fresh values are in each mean
+    standard_errors: Array | None = None
 
     def with_unfinished(self, seen: Population, goal: Goal) -> "Ending":
         """The same, counting those of an unfinished generation that had been evaluated."""
-        known = ~np.isnan(seen.fitness).reshape(*seen.fitness.shape[:2], -1).any(axis=2)
         best = self.best
         if isinstance(goal, str):
-            worst = merit(np.array(-np.inf), goal)
-            violation = None if seen.violation is None else np.where(known, seen.violation, np.inf)
-            filled = Population(seen.chromosomes, np.where(known, seen.fitness, worst), violation)
-            known_first = filled.take((~known).argsort(axis=1, kind="stable"))
-            best = updated(best, known_first, goal, self.generation + 1)
+            best = updated(best, _known_first(seen, goal), goal, self.generation + 1)
         return self._replace(
-            evaluations=self.evaluations + known.sum(axis=1),
+            evaluations=self.evaluations + _known(seen).sum(axis=1),
             population=self.population or seen,
             best=best,
         )
 
+    def without(self, doubtful: set[bytes], goal: Goal) -> "Ending":
+        """The same, with NaN for the fitness of `doubtful` chromosomes. None of them is best."""
+        if not doubtful or not len(self.runs):
+            return self
+        population, best = _forgotten(self.population, doubtful), self.best
+        known = _known(population).any(axis=1)
+        if best is not None and isinstance(goal, str):
+            present = population._replace(chromosomes=population.tested)
+            rivals = _forgotten(best.individuals, doubtful).joined(present)
+            best = updated(None, _known_first(rivals, goal), goal, self.generation)
+            known = _known(rivals).any(axis=1)
+        return self._replace(population=population, best=best, evaluations=self.evaluations * known)
 
-def results_of(endings: list[Ending], settings: Settings, recorder: Recorder) -> Results:
+
+def _known(seen: Population) -> Array:
+    return ~np.isnan(seen.fitness).reshape(*seen.fitness.shape[:2], -1).any(axis=2)
+
+
+def _known_first(seen: Population, goal: str) -> Population:
+    """Those whose fitness is NaN come last, and have the worst values that there are."""
+    known, worst = _known(seen), merit(np.array(-np.inf), goal)
+    violation = None if seen.violation is None else np.where(known, seen.violation, np.inf)
+    filled = Population(seen.chromosomes, np.where(known, seen.fitness, worst), violation)
+    return filled.take((~known).argsort(axis=1, kind="stable"))
+
+
+def _forgotten(seen: Population, doubtful: set[bytes]) -> Population:
+    fitness = seen.fitness.copy()
+    fitness[np.array([[row.tobytes() in doubtful for row in run] for run in seen.tested])] = np.nan
+    return seen._replace(fitness=fitness)
+
+
+def results_of(
+    endings: list[Ending], settings: Settings, recorder: Recorder, noisy: bool
+) -> Results:
     """The results in the order of the runs. A run that evaluated nobody has none."""
     found = {}
     for ending in endings:
         for place, run in enumerate(ending.runs.tolist()):
             if ending.evaluations[place]:
                 history = recorder.history(run, ending.generation + 1)
-                found[run] = _result(ending, place, settings, history)
+                found[run] = _result(ending, place, settings, history, noisy)
     return Results(found[run] for run in sorted(found))
 
 
-def _result(ending: Ending, place: int, settings: Settings, history: History | NoHistory) -> Any:
-    last = ending.population
+def _result(
+    ending: Ending, place: int, settings: Settings, history: History | NoHistory, noisy: bool
+) -> Any:
+    last, reason = ending.population, ending.reasons[place]
     common = {
-        "reason": ending.reasons[place],
+        "reason": "unconfirmed" if reason == "target" and noisy and not ending.draws else reason,
+        "noisy": noisy,
+        "draws": ending.draws,
         "goal": settings.goal,
         "evaluations": int(ending.evaluations[place]),
         "history": history,
@@ -71,6 +105,8 @@ def _result(ending: Ending, place: int, settings: Settings, history: History | N
     if ending.archive is not None:
         memory = ending.archive[place]
         common["archive"] = settings.archive.kept(memory, settings.encoding, settings.goal)
+    if ending.standard_errors is not None:
+        common["standard_error"] = float(ending.standard_errors[place])
     if ending.best is None:
         return FrontResult(**common, **_front(last.of_runs([place]), settings))
     return Result(**common, **_best(ending.best, place, settings.encoding))
@@ -97,8 +133,7 @@ def _best(best: Best, place: int, encoding: Encoding) -> dict[str, Any]:
 
 def _front(population: Population, settings: Settings) -> dict[str, Any]:
     """Those whom nobody in the population dominates, each once, by their first objective."""
-    if population.learnt is not None:
-        population = population._replace(chromosomes=population.learnt)
+    population = population._replace(chromosomes=population.tested)
     known = population.take(np.flatnonzero(~np.isnan(population.fitness[0]).any(axis=1))[None])
     fronts = Fronts(-merit(known.fitness, settings.goal), known.violation).numbers()[0]
     members = np.flatnonzero(fronts == 0)

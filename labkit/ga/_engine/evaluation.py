@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from labkit.ga._engine.calls import BEHAVIOUR, GOALS, Call, Widener
+from labkit.ga._engine.calls import BEHAVIOUR, GOALS, Call, Widener, same_values
 from labkit.ga._engine.partial import note_scored, scored
 from labkit.ga.arguments import Array
 from labkit.ga.encoding import Encoding
@@ -32,6 +33,25 @@ class Evaluator:
         self.genes_are_solution = type(self.encoding).decode_rows is Encoding.decode_rows
         self.unfinished: Population | None = None  # its fitness is NaN where it is not known
         self.first: Population | None = None
+        self.noisy = False  # until one chromosome is seen to get two values
+        self.on_trust: set[bytes] = set()  # chromosomes whose fitness a checkpoint has lent
+        self.repeats = dict.fromkeys(self.calls, 0)  # the calls in which the cache has helped
+
+    @cached_property
+    def uses_chance(self) -> bool:
+        """Whether there is a sign that the functions draw random numbers."""
+        from labkit.ga._engine.generators import uses_chance  # few runs need it
+
+        return any(uses_chance(call.function) for call in self.calls.values())
+
+    def note_noise(self) -> None:
+        """One chromosome has had two values."""
+        if self.settings.cache:
+            raise ValueError(
+                "Your function gave two different values for one chromosome, so it is noisy. "
+                "cache=True would keep the first value for ever, however lucky. Leave it out."
+            )
+        self.noisy = True
 
     def __call__(self, chromosomes: Array) -> Population:
         """The population with `chromosomes[run, individual]`."""
@@ -54,7 +74,7 @@ class Evaluator:
         return population
 
     def again(self, rows: Array) -> Population:
-        """Fresh values for chromosomes from a checkpoint, as one run. A cache then has them too."""
+        """Fresh values for these chromosomes, as one run. A cache then has them too."""
         answers = {name: self.values(name, rows) for name in self.calls}
         for name, values in answers.items() if self.settings.cache else ():
             self.caches[name].update(zip(map(np.ndarray.tobytes, rows), values, strict=True))
@@ -91,7 +111,20 @@ class Evaluator:
             unknown = np.full(self.settings.columns, np.nan)
             note_scored(error, [cache.get(key, unknown) for key in keys])
             raise
-        return np.array([cache[key] for key in keys])
+        values = np.array([cache[key] for key in keys])
+        if len(new) < len(keys) and self.settings.cache and self.uses_chance:
+            repeats = [at for at, key in enumerate(keys) if new.get(key) != at]
+            self._check_cache(name, rows, values, repeats)
+        return values
+
+    def _check_cache(self, name: str, rows: Array, values: Array, repeats: list[int]) -> None:
+        """Ever more rarely, really evaluate a few repeats. They count as evaluations anyway."""
+        self.repeats[name] += 1
+        few = [at for at in repeats[:3] if rows[at].tobytes() not in self.on_trust]
+        if not few or self.repeats[name].bit_count() > 1:  # so in calls 1, 2, 4, 8 …
+            return
+        if not same_values(self.values(name, rows[few]), values[few], values).all():
+            self.note_noise()
 
     def _keep_unfinished(
         self, chromosomes: Array, violation: Array | None, ready: Iterable[Any]

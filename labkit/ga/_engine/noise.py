@@ -1,96 +1,75 @@
-"""Fresh noise in workers.
+"""Noticing that a function is noisy: one chromosome gets two values.
 
-A worker gets a copy of the function, and so of any random generator that the function holds. Every
-copy would draw the same numbers. So each job's generators get a new seed, drawn from the originals.
+A child is often an exact copy of its parent, so this costs no evaluation until they disagree.
 """
 
-import io
-import random
-import sys
-from collections.abc import Callable
-from contextlib import suppress
-from types import FunctionType
 from typing import Any
 
-import cloudpickle
 import numpy as np
-from numpy.random import BitGenerator, Generator, RandomState
 
-KINDS = (Generator, RandomState, random.Random)
+from labkit.ga._engine.arrays import pick
+from labkit.ga._engine.calls import same_values
+from labkit.ga._engine.runs import reaches_target
+from labkit.ga.arguments import Array
+from labkit.ga.population import Population
 
-
-class Reseeded:
-    """Calls `function`. In another process, it first gives each of its generators a seed."""
-
-    def __init__(self, function: Callable[..., Any], generators: list[Any]) -> None:
-        self.function, self.generators = function, generators
-        self.seeds = [_next_seed(_found(generator)) for generator in generators]
-        self.is_copy = False
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, is_copy=True)
-
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        """The function's answer."""
-        if self.is_copy:
-            for generator, seed in zip(self.generators, self.seeds, strict=True):
-                _reseed(_found(generator), seed)
-        return self.function(*arguments, **named)
+CHILDREN = 500  # in a larger generation, only about so many are looked at
+ENOUGH = 5  # copies that agree with their parents. Then it looks ever more rarely
+LONG = 16  # generations: a long time to go without any copy
 
 
-def generators_of(function: Callable[..., Any]) -> list[Any]:
-    """The generators that would travel with `function`, and those of modules that it comes from."""
-    finder = _Finder(io.BytesIO())
-    with suppress(Exception):  # if it cannot travel, joblib will say so, or use threads
-        finder.dump(function)
-    return list(finder.found.values())
+class NoiseWatch:
+    """Watches a GA's evaluations, and sets `evaluator.noisy`."""
+
+    def __init__(self, search: Any) -> None:
+        self.runs, self.evaluator = search.runs, search.evaluator
+        self.agreed, self.next_look = 0, 1
+        self.asked = False  # whether any evaluations have been spent on the question
+
+    def compare(self, children: Population, parents: Population, couples: Array) -> None:
+        """Compare the values of children that are copies of their mothers."""
+        generation = self.runs.generation + 1
+        if generation < self.next_look:
+            return
+        runs = slice(max(1, CHILDREN // children.size))
+        mothers = couples[0, runs, : min(CHILDREN, children.size)]  # of the first children
+        young = _part(children, runs, mothers.shape[1])
+        copies = (young.chromosomes == pick(parents.tested[runs], mothers)).all(axis=2)
+        if _differ(young, _part(parents, runs, None).take(mothers), copies):
+            self._ask_again(children)
+        else:
+            self.agreed += np.count_nonzero(copies)
+            self.check_without_copies(children)
+        sure = self.agreed >= ENOUGH or self.asked or generation >= LONG
+        self.next_look = 4 * generation if sure else generation + 1
+
+    def check_without_copies(self, newcomers: Population) -> None:
+        """If there has been no copy for long, or luck may have reached the target, pay to know."""
+        runs = self.runs
+        if self.agreed or self.asked:
+            return
+        won = runs.settings.target is not None and reaches_target(runs.best, runs.settings).any()
+        if (won or runs.generation + 1 == LONG) and self.evaluator.uses_chance:
+            self._ask_again(newcomers)
+
+    def _ask_again(self, newcomers: Population) -> None:
+        """Repeat the very same call. A fitness that is scaled by the population is not noisy."""
+        if newcomers.size <= self.runs.unspent and not self.runs.settings.cache:
+            again = self.evaluator(newcomers.chromosomes)
+            self.runs.evaluations += again.size
+            self.asked = True
+            if _differ(newcomers, again, np.ones(again.chromosomes.shape[:2], bool)):
+                self.evaluator.note_noise()
 
 
-class _Finder(cloudpickle.Pickler):
-    """Pickling visits all that a function holds, however deep."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.found: dict[int, Any] = {}
-
-    def reducer_override(self, held: Any) -> Any:
-        if _is_generator(held):
-            self.found[id(held)] = held
-        elif isinstance(held, FunctionType | type) and held.__module__ != "__main__":
-            # A worker imports the module for itself, and so makes the same generators again.
-            variables = getattr(sys.modules.get(held.__module__), "__dict__", {})
-            for name, value in list(variables.items()):
-                if _is_generator(value):
-                    self.found[-id(value)] = (held.__module__, name)
-        return super().reducer_override(held)
+def _part(population: Population, runs: slice, size: int | None) -> Population:
+    return Population(*(None if each is None else each[runs, :size] for each in population[:3]))
 
 
-def _is_generator(value: Any) -> bool:
-    return issubclass(type(value), KINDS) and not isinstance(value, random.SystemRandom)
-
-
-def _found(generator: Any) -> Any:
-    if not isinstance(generator, tuple):
-        return generator
-    module, name = generator
-    return getattr(sys.modules.get(module), name, None)  # None if it came by value instead
-
-
-def _next_seed(generator: Any) -> int:
-    if isinstance(generator, Generator):
-        # Spawning leaves its own draws as they were. It may be the run's `seed` as well.
-        with suppress(TypeError):  # but not every generator can spawn
-            generator = generator.spawn(1)[0]
-    draw = generator.randbytes if isinstance(generator, random.Random) else generator.bytes
-    return int.from_bytes(draw(16), "little")
-
-
-def _reseed(generator: Any, seed: int) -> None:
-    if isinstance(generator, Generator):
-        bits: BitGenerator = generator.bit_generator
-        # Setting it up again also renews the seed from which it would spawn others.
-        bits.__setstate__(type(bits)(seed).__getstate__())  # type: ignore[attr-defined]
-    elif isinstance(generator, RandomState):
-        generator.seed(np.random.SeedSequence(seed).generate_state(4))
-    elif generator is not None:
-        generator.seed(seed)
+def _differ(these: Population, those: Population, where: Array) -> bool:
+    for ours, theirs in (these.fitness, those.fitness), (these.violation, those.violation):
+        if ours is not None and theirs is not None:
+            one, other = ours[where], theirs[where]
+            if (one != other).any() and not same_values(one, other, ours).all():
+                return True
+    return False

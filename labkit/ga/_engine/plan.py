@@ -35,6 +35,7 @@ class Plan:
     groups: int
     births: int
     cost: int  # evaluations in one step of one run
+    retests: int  # more, in each group, if the fitness turns out to be noisy
     needs_parents: bool
     keeps_scores: bool
     trusted = True  # if all its parts are
@@ -68,6 +69,7 @@ def plan_for(settings: EvolutionSettings) -> Plan:
         groups=groups,
         births=births,
         cost=births + (search.learners(births) * search.steps if search else 0),
+        retests=0 if archive else min(survival.retests(size // groups), size // groups),
         needs_parents=names_parents or survival.needs_parents,
         keeps_scores=ranking.only_order and groups == 1,
     )
@@ -116,7 +118,7 @@ def _usual_survival(settings: EvolutionSettings, ranking: Ranking, group: int) -
     """The rule and the elite where neither is given, for a population or island of `group`.
 
     An elite keeps what has been found. Unlike "best", it leaves most places to the children, so
-    the population stays varied, and with a noisy fitness it does not fill up with lucky ones.
+    the population stays varied, and with a noisy fitness few parents must be evaluated again.
     """
     if settings.objectives or group == 1:
         return "best", 0

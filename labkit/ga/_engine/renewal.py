@@ -47,7 +47,7 @@ def _require_same_or_noisy(
     for rows in changed[:FEW], np.arange(len(was)):
         once_more = getattr(evaluator.again(saved.chromosomes[0, rows]), name)[0]
         if not same_values(now[rows], once_more, usual).all():
-            return
+            return evaluator.note_noise()
     raise EditedError
 
 
@@ -69,8 +69,8 @@ def renew_runs(runs: Runs, evaluator: Evaluator, only: set[bytes] | None = None)
 
 def _in_a_row(group: Population) -> Population:
     """The chromosomes that the values belong to, and those values, as one run."""
-    genes = group.chromosomes if group.learnt is None else group.learnt
-    return Population(genes, group.fitness, group.violation, behaviour=group.behaviour).regrouped(1)
+    values = group.fitness, group.violation
+    return Population(group.tested, *values, behaviour=group.behaviour).regrouped(1)
 
 
 def _renewer(groups: list[Population], evaluator: Evaluator, only: set[bytes] | None) -> Renew:

@@ -1,5 +1,6 @@
 """The accounts of a search: which runs still go, what they have spent, and why each stopped."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from labkit.ga._engine import progress
-from labkit.ga._engine.best import Best, updated
+from labkit.ga._engine.best import Best, best_first, updated
 from labkit.ga._engine.endings import Ending, results_of, status_of
+from labkit.ga._engine.evaluation import Evaluator
 from labkit.ga._engine.interrupts import obey_stop
 from labkit.ga._engine.memory import reuse_freed_memory
 from labkit.ga._engine.recorder import Recorder
@@ -33,6 +35,7 @@ class Runs:
         self.history = Recorder(settings)
         self.population: Population | None = None
         self.best: Best | None = None
+        self.typical: Best | None = None  # with noise: the best median of a generation so far
         self.state: dict[str, Array] = {}
         self.evaluations = 0  # in each run that is still going
         self.endings: list[Ending] = []
@@ -43,6 +46,16 @@ class Runs:
         """The number of the latest generation."""
         return len(self.history.evaluations) - 1
 
+    @property
+    def unspent(self) -> float:
+        """The evaluations that each run may still make."""
+        return (self.settings.max_evaluations or math.inf) - self.evaluations
+
+    def fit_budget(self, generation: int, cost: int, kept_back: int) -> None:
+        """End sooner if the generations after this one, at this `cost`, would overspend."""
+        if self.unspent - kept_back < (self.last - generation) * cost:
+            self.last, self.limit = generation + (self.unspent - kept_back) // cost, "budget"
+
     def count(self, evaluated: Population) -> None:
         """Note that these individuals have been evaluated."""
         self.note_best(evaluated)
@@ -52,6 +65,12 @@ class Runs:
         """Remember any of them who is the best of its run so far."""
         if isinstance(goal := self.settings.goal, str):
             self.best = updated(self.best, evaluated, goal, self.generation + 1)
+
+    def note_typical(self, population: Population) -> None:
+        """Luck soon sets a record. So with noise, `target` and `patience` go by the median."""
+        if isinstance(goal := self.settings.goal, str):
+            middle = best_first(population, goal)[:, population.size // 2, None]
+            self.typical = updated(self.typical, population.take(middle), goal, self.generation + 1)
 
     def repeat(self, times: int) -> None:
         """Add so many generations that each cost one evaluation, and changed nothing."""
@@ -83,9 +102,9 @@ class Runs:
             assert self.population is not None
             yield self.population
 
-    def results(self) -> Results:
+    def results(self, noisy: bool) -> Results:
         """The results of the runs, which have all stopped."""
-        return results_of(self.endings, self.settings, self.history)
+        return results_of(self.endings, self.settings, self.history, noisy)
 
     def as_ending(self, reason: str) -> Ending:
         """The runs that are still going, as they would be if they ended now."""
@@ -93,16 +112,17 @@ class Runs:
         reasons, spent = [reason] * len(going), np.full(len(going), self.evaluations)
         return Ending(going, reasons, self.generation, spent, self.population, self.best, archive)
 
-    def results_so_far(self, reason: str, unfinished: Population | None) -> Results:
+    def results_so_far(self, reason: str, evaluator: Evaluator) -> Results:
         """The results as they stand, with the generation that was being evaluated, if any."""
-        ending = self.as_ending(reason)
-        if unfinished is not None:
-            ending = ending.with_unfinished(unfinished, self.settings.goal)
-        return results_of([*self.endings, ending], self.settings, self.history)
+        ending, goal = self.as_ending(reason), self.settings.goal
+        if evaluator.unfinished is not None:
+            ending = ending.with_unfinished(evaluator.unfinished, goal)
+        endings = [each.without(evaluator.on_trust, goal) for each in (*self.endings, ending)]
+        return results_of(endings, self.settings, self.history, evaluator.noisy)
 
     def _reasons(self) -> dict[int, str]:
         """Why each finished run stops, by its position. A later rule outranks an earlier one."""
-        settings, best, count = self.settings, self.best, len(self.history.going)
+        settings, best, count = self.settings, self.typical or self.best, len(self.history.going)
         reasons: dict[int, str] = {}
         limit = settings.time_limit
         if limit is not None and time.monotonic() - self.started >= limit:
@@ -135,11 +155,12 @@ class Runs:
             best and best.of_runs(ended),
             self.state["archive"][ended] if "archive" in self.state else None,
         )
-        self.endings, history.going, self.population, self.best, self.state = (
+        self.endings, history.going, self.population, self.best, self.typical, self.state = (
             [*self.endings, ending],
             history.going[rest],
             population.of_runs(rest),
             best and best.of_runs(rest),
+            self.typical and self.typical.of_runs(rest),
             {name: values[rest] for name, values in self.state.items()},
         )
 
