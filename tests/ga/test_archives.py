@@ -78,7 +78,7 @@ def test_novelty_ignores_the_fitness_and_its_goal():
 
 
 def test_noveltys_archive_is_an_even_sample_of_the_whole_run():
-    clock = iter(range(99))
+    clock = iter(range(999))
 
     def timed(x):
         return np.column_stack([np.full(len(x), next(clock)), x[:, :2]])
