@@ -3,6 +3,7 @@
 A child is often an exact copy of its parent, so this costs no evaluation until they disagree.
 """
 
+import weakref
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ class NoiseWatch:
 
     def __init__(self, search: Any) -> None:
         self.runs, self.evaluator = search.runs, search.evaluator
+        self.search = weakref.proxy(search)  # or its arrays would outlive the run
         self.agreed, self.next_look = 0, 1
         self.asked = False  # whether any evaluations have been spent on the question
 
@@ -55,8 +57,7 @@ class NoiseWatch:
     def _ask_again(self, newcomers: Population) -> None:
         """Repeat the very same call. A fitness that is scaled by the population is not noisy."""
         if newcomers.size <= self.runs.unspent and not self.runs.settings.cache:
-            again = self.evaluator(newcomers.chromosomes)
-            self.runs.evaluations += again.size
+            again = self.search.evaluate(newcomers.chromosomes)
             self.asked = True
             if _differ(newcomers, again, np.ones(again.chromosomes.shape[:2], bool)):
                 self.evaluator.note_noise()

@@ -146,7 +146,7 @@ quiz = Quiz(
         ),
     ),
     Question(
-        "A run with noisy sensors reports a best fitness of 270. What belongs in your report?",
+        "With noisy sensors, the highest fitness of a run is 270. What belongs in your report?",
         right("The winner's mean over new episodes", "New episodes do not share the old luck."),
         wrong("270", "That is the luckiest of many episodes."),
         wrong(
