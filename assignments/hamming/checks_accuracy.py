@@ -115,7 +115,7 @@ def _expect_counted_shares(calls: list[Call], shares: np.ndarray) -> None:
 
     if not (wrong := misses(lambda right, tied, truth: right.mean())).any():
         return
-    stories: list[tuple[str, Callable[..., Any], str]] = [
+    causes: list[tuple[str, Callable[..., Any], str]] = [
         ("percent", lambda r, t, g: 100 * r.mean(), "Give a share from 0 to 1, not a percentage."),
         ("ties-counted", lambda r, t, g: (r | t).mean(), "A tie is not a right answer."),
         ("ties-counted", lambda r, t, g: (r + t / 2).mean(), "A tie is not half right."),
@@ -180,7 +180,7 @@ def _expect_counted_shares(calls: list[Call], shares: np.ndarray) -> None:
     if any(seen.value == "unknown" for call in calls for seen in call.log):
         label, hint = "rejects", "Some copies came back 'unknown'. Pass a larger limit."
     label, hint = next(
-        ((name, told) for name, share, told in stories if not misses(share).any()), (label, hint)
+        ((name, told) for name, share, told in causes if not misses(share).any()), (label, hint)
     )
     at = int(wrong.argmax())
     raise calls[at].mistake(

@@ -284,7 +284,7 @@ def _why_misread(got: Any, message: str, names: str) -> str:
     def respelt(old: str, new: Any) -> str:
         return message.translate(dict(zip(map(ord, old), new, strict=True)))
 
-    stories = [
+    causes = [
         (None, "It gives back None. Printing is not returning."),
         (list(message), "The characters are right. Join them into one string."),
         (respelt("?_", "_?"), "The signs for a tie and for an unknown are swapped."),
@@ -300,7 +300,7 @@ def _why_misread(got: Any, message: str, names: str) -> str:
         (message[-1], "Only the last character is kept."),
         (" ".join(message), "Leave out the spaces."),
     ]
-    told = next((words for story, words in stories if got == story), "")
+    told = next((words for result, words in causes if got == result), "")
     return (
         f"{told} Give one string: a name for each winner, ? for a tie and _ for an unknown.".strip()
     )

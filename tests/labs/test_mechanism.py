@@ -54,7 +54,7 @@ def keeps_the_type(row, start):
         ),
         (lambda row, start: [(x or 1) / 3 + start for x in row], ["only where `row` holds a 0"]),
         (keeps_the_type, ["lost its fraction", "`row` holds only whole numbers"]),
-        (lambda row, start, seen=[]: seen.append(0) or len(seen), ["lives on"]),
+        (lambda row, start, seen=[]: seen.append(0) or len(seen), ["keeps `seen`"]),
     ],
 )
 def test_a_cause_that_no_author_listed_is_named(answer, words):

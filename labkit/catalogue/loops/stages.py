@@ -173,7 +173,7 @@ class Evaluate(Decode):
     def why_not_a_chromosome(self, run: Run, genes: Any) -> tuple[str, str] | None:
         """After decoding, it need only be a flat row, and not the chromosome itself."""
         if self.whole:
-            if (rows := as_numbers(genes)) is None or rows.ndim != 2:
+            if (rows := as_numbers(genes)) is None or rows.ndim != 2 or len(rows) == 1:
                 hint = f"`{self.name}` takes the whole population at once, a row for each."
                 return "wrong-argument", hint
             genes = genes[0]

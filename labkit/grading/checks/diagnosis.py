@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from labkit.grading.checks import stories
+from labkit.grading.checks import general_mistakes
 from labkit.grading.checks.calls import Trial, Wrong
 from labkit.grading.checks.values import as_numbers, same, show
 from labkit.grading.running.messages import as_data, outline
 from labkit.grading.running.watchdog import TimeLimit, time_limit
 
 NO_RETURN = "Your function gives back None. Is a `return` missing? Printing is not returning."
-#: One or two wrong numbers fit many stories, so a general cause needs this many.
+#: One or two wrong numbers fit many causes, so a general cause needs this many.
 _ENOUGH = 3
 #: The general mistakes that may come on top of so many known ones. Others fit too easily.
 _ON_TOP = {"off-by-one", "wrong-sign", "truncated", "rounded", "reversed", "last-missing", "nested"}
@@ -60,19 +60,19 @@ def diagnose(
 def _general_cause(
     trials: Sequence[Trial], failed: Sequence[Trial], right: Callable[..., Any] | None
 ) -> Cause | None:
-    about_results = [*stories.rearranged(), *stories.recalculated(failed)]
-    about_arguments = stories.misread(trials, right) if right else ()
-    for label, story, words in itertools.chain(
-        stories.unmoved(failed), about_results, about_arguments
+    about_results = [*general_mistakes.rearranged(), *general_mistakes.recalculated(failed)]
+    about_arguments = general_mistakes.misread(trials, right) if right else ()
+    for label, behaviour, words in itertools.chain(
+        general_mistakes.unmoved(failed), about_results, about_arguments
     ):
-        if _explains(story, trials):
+        if _explains(behaviour, trials):
             return Cause(label, f"On every input tried, your result {words}.", always=True)
     if all(trial.expected in (0, 1) and trial.got in (0, 1) for trial in trials):
         said = {show(trial.got) for trial in failed}  # any wrong yes or no is "the opposite"
         told = f"Your result is sometimes {min(said)} when it should not be, but never the reverse."
         return Cause("wrong-value", told) if len(said) == 1 else None
-    for label, story, words in about_results:
-        if _explains(story, failed):
+    for label, behaviour, words in about_results:
+        if _explains(behaviour, failed):
             return Cause(label, f"Whenever it is wrong, your result {words}.")
     return None
 
@@ -89,23 +89,26 @@ def _known_and_general(trials: Sequence[Trial], wrong: Sequence[Wrong]) -> Cause
             continue
         mistaken = [t._replace(passed=same(t.got, t.expected, t.tolerance)) for t in mistaken]
         failed = [trial for trial in mistaken if not trial.passed]
-        # Results that are few and plain, such as yes and no, fit two stories by luck.
+        # Results that are few and plain, such as yes and no, fit two general_mistakes by luck.
         if len({show(trial.got) for trial in failed}) < 2 * _ENOUGH:
             continue
-        for other, story, words in (*stories.rearranged(), *stories.recalculated(failed)):
-            if other in _ON_TOP and _explains(story, mistaken):
+        for other, behaviour, words in (
+            *general_mistakes.rearranged(),
+            *general_mistakes.recalculated(failed),
+        ):
+            if other in _ON_TOP and _explains(behaviour, mistaken):
                 told = f"There are two mistakes. (1) {hint} (2) Besides that, your result {words}."
                 return Cause(f"{label}+{other}", told, complete=True)
     return None
 
 
-def _explains(story: Callable[..., Any], trials: Sequence[Trial]) -> bool:
-    """A story may break down on a few odd inputs, but it must get none wrong."""
+def _explains(behaviour: Callable[..., Any], trials: Sequence[Trial]) -> bool:
+    """A behaviour may break down on a few odd inputs, but it must get none wrong."""
     told = 0
     with np.errstate(all="ignore"):
         for trial in trials:
             try:
-                value = story(trial)
+                value = behaviour(trial)
             except Exception:
                 if not trial.passed:
                     return False
@@ -163,7 +166,7 @@ def _wrong_places(failed: Sequence[Trial]) -> Cause | None:
 
 def _leaning(trials: Sequence[Trial], failed: Sequence[Trial]) -> Cause | None:
     """Say so if the wrong numbers all err on the same side."""
-    pairs = stories.wrong_numbers(failed)
+    pairs = general_mistakes.wrong_numbers(failed)
     sides = {got > expected for got, expected in pairs}
     if len(sides) != 1 or len(failed) < 3 * _ENOUGH:
         return None

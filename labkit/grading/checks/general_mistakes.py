@@ -1,6 +1,6 @@
 """Ways to go wrong that belong to no task in particular: off by one, reversed, and the like.
 
-Each is a story of what an answer would return. `diagnosis` tells one only if it always comes true.
+Each says what an answer would return. `diagnosis` names one only if that is always true.
 """
 
 import itertools
@@ -16,7 +16,7 @@ from labkit.grading.checks.values import as_numbers, same, show
 from labkit.grading.verdicts import clip
 
 #: A label, what a trial would have given if that were the cause, and the words for it.
-Story = tuple[str, Callable[[Trial], Any], str]
+GeneralMistake = tuple[str, Callable[[Trial], Any], str]
 
 
 def _argument(at: int, trial: Trial) -> Any:
@@ -35,7 +35,7 @@ def _sliced(at: int, cut: slice, case: Sequence[Any]) -> Any:
     return case[at][cut]
 
 
-def unmoved(failed: Sequence[Trial]) -> Iterator[Story]:
+def unmoved(failed: Sequence[Trial]) -> Iterator[GeneralMistake]:
     """Results that owe nothing to any work on the input."""
     first = failed[0]
     yield "constant", lambda _: first.got, f"is {clip(show(first.got), 60)}, whatever the input"
@@ -45,7 +45,7 @@ def unmoved(failed: Sequence[Trial]) -> Iterator[Story]:
         yield "unchanged", partial(_argument, at), words
 
 
-def rearranged() -> Iterator[Story]:
+def rearranged() -> Iterator[GeneralMistake]:
     """The right items, in another order or form."""
     changes: list[tuple[str, Callable[[Any], Any], str]] = [
         ("reversed", lambda e: e[::-1], "has the right items, in reverse order"),
@@ -82,7 +82,7 @@ def rearranged() -> Iterator[Story]:
         yield label, partial(_changed, change), words
 
 
-def recalculated(failed: Sequence[Trial]) -> Iterator[Story]:
+def recalculated(failed: Sequence[Trial]) -> Iterator[GeneralMistake]:
     """The right numbers, after one more step of arithmetic."""
     lost = "`//`, `int` and an array of whole numbers all do that"
     changes: list[tuple[str, Callable[[np.ndarray], Any], str]] = [
@@ -117,7 +117,7 @@ def recalculated(failed: Sequence[Trial]) -> Iterator[Story]:
         yield from _with_argument(at, failed[0].call.parameter(at))
 
 
-def _with_argument(at: int, name: str) -> Iterator[Story]:
+def _with_argument(at: int, name: str) -> Iterator[GeneralMistake]:
     """The right value, with one argument or its length put in once too often or too seldom."""
     steps: list[tuple[str, Callable[[Any, Any], Any], str]] = [
         ("offset", np.add, "is too large by exactly {}"),
@@ -132,22 +132,22 @@ def _with_argument(at: int, name: str) -> Iterator[Story]:
     ]
     for (label, step, words), (size, what) in itertools.product(steps, sizes):
 
-        def story(trial: Trial, step: Any = step, size: Any = size) -> Any:
+        def behaviour(trial: Trial, step: Any = step, size: Any = size) -> Any:
             return step(trial.expected, size(trial.call.arguments[at]))
 
-        yield label, story, words.format(what)
+        yield label, behaviour, words.format(what)
 
 
-def misread(trials: Sequence[Trial], right: Callable[..., Any]) -> Iterator[Story]:
+def misread(trials: Sequence[Trial], right: Callable[..., Any]) -> Iterator[GeneralMistake]:
     """The right value for slightly different arguments."""
     call = trials[0].call
 
     def given(changes: dict[int, Any]) -> Callable[[Trial], Any]:
-        def story(trial: Trial) -> Any:
+        def behaviour(trial: Trial) -> Any:
             case = trial.call.arguments
             return right(*(changes[i](case) if i in changes else a for i, a in enumerate(case)))
 
-        return story
+        return behaviour
 
     places = range(len(call.arguments))
     for a, b in itertools.combinations(places, 2):
@@ -164,13 +164,13 @@ def misread(trials: Sequence[Trial], right: Callable[..., Any]) -> Iterator[Stor
     groups = [*([at] for at in rows), *([rows] if len(rows) > 1 else [])]
     for group, (words, cut) in itertools.product(groups, cuts.items()):
         names = " and ".join(map(call.parameter, group))
-        story = given({at: partial(_sliced, at, cut) for at in group})
-        yield "items-misread", story, f"is as if {words.format(names)}"
+        behaviour = given({at: partial(_sliced, at, cut) for at in group})
+        yield "items-misread", behaviour, f"is as if {words.format(names)}"
     for at in rows:
-        story = given({at: lambda case, at=at: np.sort(case[at], axis=0).tolist()})
+        behaviour = given({at: lambda case, at=at: np.sort(case[at], axis=0).tolist()})
         table = isinstance(next(iter(call.arguments[at]), 0), (list, np.ndarray))
         words = f"is as if {'each column of ' * table}{call.parameter(at)} were sorted on its own"
-        yield "items-misread", story, words
+        yield "items-misread", behaviour, words
     for at in (at for at in places if isinstance(call.arguments[at], (int, float))):
         name = call.parameter(at)
         right_for = list(dict.fromkeys(t.call.arguments[at] for t in trials if t.passed))
@@ -181,11 +181,15 @@ def misread(trials: Sequence[Trial], right: Callable[..., Any]) -> Iterator[Stor
             )
             yield "argument-ignored", given({at: lambda _, fixed=fixed: fixed}), words
         for step, size in (1, "larger"), (-1, "smaller"):
-            story = given({at: lambda case, at=at, step=step: case[at] + step})
-            yield "off-by-one", story, f"is as if {name} were 1 {size}"
+            behaviour = given({at: lambda case, at=at, step=step: case[at] + step})
+            yield "off-by-one", behaviour, f"is as if {name} were 1 {size}"
         for whole, how in (round, "rounded"), (int, "cut down"):
-            story = given({at: lambda case, at=at, whole=whole: whole(case[at])})
-            yield "argument-rounded", story, f"is as if {name} were first {how} to a whole number"
+            behaviour = given({at: lambda case, at=at, whole=whole: whole(case[at])})
+            yield (
+                "argument-rounded",
+                behaviour,
+                f"is as if {name} were first {how} to a whole number",
+            )
 
 
 def wrong_numbers(failed: Sequence[Trial]) -> list[tuple[float, float]]:
