@@ -19,7 +19,7 @@ def step(student: Student) -> Iterator[Any]:
     if not call.log:
         call.expect_no_crash()
     counts = ", ".join(f"`{name}` {call.counts[name]}" for name in _PARTS)
-    yield f"Your `evolve` on {_TOWNS} of your towns, with four tours and one birth. Calls: {counts}."
+    yield f"Your `evolve` on {_TOWNS} of your towns: four tours and one birth. Calls: {counts}."
 
     def picture(tours: dict[str, Any]) -> tuple[Any, str]:
         *earlier, last = tours

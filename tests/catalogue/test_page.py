@@ -52,7 +52,8 @@ def test_the_lab_can_be_issued_and_its_solution_passes_the_packed_checks(lab):
 
 def test_the_loop_is_judged_with_stand_ins_that_no_file_holds(lab):
     namespace = solved(lab) | dict.fromkeys(("tournament", "cross", "flip"))
-    exec(re.findall(r"def score\(bag, weights.*?END SOLUTION", PAGE, re.DOTALL)[0], namespace)
+    (cell,) = re.findall(r"def score\(bag, weights.*?END SOLUTION", PAGE, re.DOTALL)
+    exec(compile(cell, "<cell 9>", "exec"), namespace)
     verdict = harness.marker(lab, lab.variant(1), namespace).verdict("evolve")
     assert verdict.passed, verdict.message
 
@@ -72,7 +73,7 @@ def test_a_loop_earns_an_equal_share_for_each_stage_that_works(lab, was, source,
     namespace = solved(lab)
     (evolve,) = re.findall(r"def evolve\(.*?END SOLUTION", PAGE, re.DOTALL)
     assert was in evolve
-    exec(evolve.replace(was, source), namespace)
+    exec(compile(evolve.replace(was, source), "<cell 9>", "exec"), namespace)
     verdict = harness.marker(lab, lab.variant(1), namespace).verdict("evolve")
     assert (verdict.mistake, verdict.score) == (label, round(15 * WORKS * stages / 6, 2))
 
