@@ -21,24 +21,25 @@ _CHOICE = (
     "<style>.jp-NotebookPanel .labkit-otherwise {display: none}"
     " .jp-NotebookPanel .labkit-button {display: inline-block !important}</style>"
 )
+# JupyterLab sends a command to the document that last had the focus, so both scripts follow that.
 _ON_RETURN = """<img hidden alt="" src="data:," onerror="
-const button = this.previousSibling, panel = this.closest('.jp-NotebookPanel');
+const button = this.previousSibling;
 let away = false;
-const watch = new MutationObserver(() => {
-  if (!button.isConnected) return watch.disconnect();
-  const wasAway = away;
-  away = !panel.checkVisibility({ opacityProperty: true });
-  if (wasAway && !away) button.click();
-});
-if (panel) watch.observe(panel, { attributes: true })">"""
+window.addEventListener('blur', () => (away = true));
+window.addEventListener('focusin', ({ target }) => {
+  const panel = target.closest('.jp-MainAreaWidget');
+  if (panel?.contains(button) && away) button.click();
+  if (panel) away = !panel.contains(button);
+})">"""
 _COMMANDS = """
 const notebook = this.closest('.jp-Notebook');
 const pause = (time = 15) => new Promise((go) => setTimeout(go, time));
-// A command goes to the notebook in front, so it waits while the reader is in another.
-const inFront = () => notebook.checkVisibility?.() !== false
-  && (document.activeElement.closest('.jp-MainAreaWidget') ?? notebook).contains(notebook);
+let inFront = true;
+window.addEventListener('focusin', ({ target }) => {
+  inFront = target.closest('.jp-MainAreaWidget')?.contains(notebook) ?? inFront;
+});
 const command = async (name) => {
-  while (!inFront()) await pause(200);
+  while (!inFront) await pause(200);
   const link = document.createElement('i');
   link.dataset.commandlinkerCommand = name;
   (this.isConnected ? this.parentNode : notebook).appendChild(link).click();

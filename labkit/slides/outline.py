@@ -140,8 +140,8 @@ class _Outline:
 
     def _predict(self, question: Piece) -> None:
         """Ask on one slide, and answer on the next."""
-        after = range(self.at + 1, len(self.pieces))
-        after = list(takewhile(lambda n: self.pieces[n].kind not in ("heading", "predict"), after))
+        rest = range(self.at + 1, len(self.pieces))
+        after = list(takewhile(lambda n: self.pieces[n].kind not in ("heading", "predict"), rest))
         end = next((n for n in after if self.pieces[n].kind == "answer"), None)
         end = next((n for n in after if self.pieces[n].cell >= 0), self.at) if end is None else end
         between = [n for n in after if n <= end]

@@ -152,7 +152,7 @@ def _listing(code: str) -> Piece:
 
 
 def _printed(text: str) -> Piece:
-    html = rendering.output_html(Output("text", text.rstrip()))
+    html = rendering.output_html(Output("printed", text.rstrip()))
     return Piece("output", text, html, fitting.code_height(text.rstrip()))
 
 
