@@ -97,3 +97,24 @@ def test_a_figure_can_be_enlarged_on_a_phone(phone, site):
     assert phone.locator("dialog img").bounding_box()["width"] > 800
     phone.get_by_role("button", name="Close").click()
     assert not phone.locator("dialog").is_visible()
+
+
+def test_the_contents_lead_to_every_notebook(site):
+    html = (site / "index.html").read_text(encoding="utf-8")
+    assert all(f'href="notebooks/{path.stem}.html"' in html for path in reading.NOTEBOOKS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "term"),
+    [
+        ("Multi-objective optimization", "multi-objective optimisation"),
+        ("optimisation", "optimisation, optimization"),
+        ("neighborhood", "neighbourhood"),
+        ("mann whitney", "Mann–Whitney test"),
+    ],
+)
+def test_the_glossary_finds_a_term_however_it_is_spelt(phone, site, typed, term):
+    phone.goto((site / "notebooks/glossary.html").as_uri())
+    phone.get_by_label("Find a word").fill(typed)
+    shown = phone.locator("article p:visible > strong:first-child").all_inner_texts()
+    assert term in shown and "allele" not in shown

@@ -67,10 +67,19 @@ def test_the_later_steps_say_when_nothing_is_feasible(capsys):
     assert "No run found a feasible solution." in capsys.readouterr().out
 
 
+def test_the_arguments_for_a_slow_function_leave_the_results_as_they_are():
+    task, seen = {"fitness": total, "encoding": ga.Bits(30)}, []
+    more = "reference_point=REFERENCE_POINT, cache=True, callback=watch"
+    edited = run_later_steps(
+        task, lambda code: code.replace("reference_point=REFERENCE_POINT", more), watch=seen.append
+    )
+    assert seen and repr(edited["final"]) == repr(run_later_steps(task)["final"])
+
+
 def test_the_suggested_rival_can_be_added():
     (rival,) = re.findall(r"```python\n(.*?)```", reading.prose(PATH), re.S)
     task = {"fitness": total, "encoding": ga.Reals(0, 1, 4), "goal": "min"}
-    names = run_later_steps(task, lambda source: source.replace("tuned = {}", rival + "tuned = {}"))
+    names = run_later_steps(task, lambda source: rival + source if "pilots, " in source else source)
     assert set(names["final"]) == METHODS | {"CMA-ES"}
     assert names["best"].best_fitness <= min(run.best_fitness for run in names["final"]["GA"])
     assert {len(settings) for settings in names["candidates"].values()} == {6}
