@@ -65,9 +65,11 @@ class LinearOrderCrossover(_KeepsStretch):
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """Keep the mother's stretch. The missing genes come in the order that the father has them.
 
-        mother    0 1 [2 3 4] 5 6
-        father    3 6  0 5 2  1 4     without 2, 3 and 4:  6 0 5 1
-        child     6 0 [2 3 4] 5 1
+        For example::
+
+            mother    0 1 [2 3 4] 5 6
+            father    3 6  0 5 2  1 4     without 2, 3 and 4:  6 0 5 1
+            child     6 0 [2 3 4] 5 1
         """
         kept = genes_between(start, stop, mothers.shape[1])
         children = mothers.copy()
@@ -86,10 +88,12 @@ class OrderCrossover(LinearOrderCrossover):
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """As LOX, but reading and filling begin after the stretch, and go round the end.
 
-        mother    0 1 [2 3 4] 5 6     1. rotated:  5 6 0 1 [2 3 4]
-        father    3 6  0 5 2  1 4                  1 4 3 6  0 5 2
-                                      2. LOX:      1 6 0 5 [2 3 4]
-        child     0 5 [2 3 4] 1 6     3. rotated back
+        For example::
+
+            mother    0 1 [2 3 4] 5 6     1. rotated:  5 6 0 1 [2 3 4]
+            father    3 6  0 5 2  1 4                  1 4 3 6  0 5 2
+                                          2. LOX:      1 6 0 5 [2 3 4]
+            child     0 5 [2 3 4] 1 6     3. rotated back
         """
         shift = mothers.shape[1] - stop  # this moves the stretch to the end
         mothers, fathers = rotated(mothers, by=shift), rotated(fathers, by=shift)
@@ -108,12 +112,14 @@ class PartiallyMapped(_KeepsStretch):
     def children(self, mothers: Array, fathers: Array, start: Array, stop: Array) -> Array:
         """Put the mother's stretch into the father, and replace the genes that now appear twice.
 
-        mother    0 1 [2 3 4] 5 6
-        father    3 6 [0 5 2] 1 4
-        step 1    3 6 [2 3 4] 1 4     3 and 4 appear twice
-        step 2    the mapping is 2 → 0, 3 → 5, 4 → 2
-        step 3    5 6 [2 3 4] 1 2     now 2 appears twice
-        again     5 6 [2 3 4] 1 0
+        For example::
+
+            mother    0 1 [2 3 4] 5 6
+            father    3 6 [0 5 2] 1 4
+            step 1    3 6 [2 3 4] 1 4     3 and 4 appear twice
+            step 2    the mapping is 2 → 0, 3 → 5, 4 → 2
+            step 3    5 6 [2 3 4] 1 2     now 2 appears twice
+            again     5 6 [2 3 4] 1 0
         """
         # 1. The stretch comes from the mother, and the rest from the father.
         kept = genes_between(start, stop, mothers.shape[1])
