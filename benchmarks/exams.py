@@ -1,4 +1,4 @@
-"""What an exam costs, beside grading a class: python benchmarks/exams.py [--students 300]
+"""What 300 papers cost, beside grading a class: python benchmarks/exams.py [--students 300]
 
 Each command runs as an instructor runs it, start-up included. Linux only.
 """
@@ -24,9 +24,9 @@ def rows(folder, students):
     grading = grade(folder, files).cpu
     yield f"Grading {students} students", f"{grading:.1f}", "1"
     for number, (name, options) in enumerate(EXAMS.items()):
-        more = ["--papers", str(students), "--seed", "benchmark", "-o", f"exam-{number}"]
+        more = ["--papers", "300", "--seed", "benchmark", "-o", f"exam-{number}"]
         cpu = run([*LABKIT, "exam", *options, *more], folder).cpu
-        yield f"{name}, {students} papers", f"{cpu:.1f}", f"{cpu / grading:.3f}"
+        yield f"{name}, 300 papers", f"{cpu:.1f}", f"{cpu / grading:.3f}"
 
 
 if __name__ == "__main__":

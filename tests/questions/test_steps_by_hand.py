@@ -19,12 +19,6 @@ def question_of(name):
     return importlib.import_module(f"labkit.questions.labs.{name}").QUESTION
 
 
-def with_only(lab, check):
-    lab = copy.copy(lab)
-    lab.tasks = [Task("by_hand", "By hand", 6, check)]
-    return lab
-
-
 def judged(lab, typed):
     notebook = {}
     exec(f"def by_hand(): return {typed}", notebook)
@@ -69,7 +63,7 @@ def test_no_seed_of_the_bank_gives_a_students_own_numbers(name):
 
 @each_lab
 def test_the_lab_names_the_banks_known_mistakes(name):
-    lab = with_only(load_lab(name), question_of(name).check)
+    lab = load_lab(name)
     variant = lab.variant(1)
     first, *others = question_of(name).pose(SimpleNamespace(**variant.data)).parts
     known = first.named_mistakes[0]
@@ -97,5 +91,6 @@ def test_an_instructors_own_lab_has_no_questions():
 )
 def test_a_step_by_hand_may_be_a_single_value(right, typed, passes):
     step = Step("chances", lambda own: right, "Divide.", tolerance=0.005)
-    lab = with_only(load_lab("tours"), ByHand([step]))
+    lab = copy.copy(load_lab("tours"))
+    lab.tasks = [Task("by_hand", "One step", 4, ByHand([step]))]
     assert judged(lab, typed).passed == passes

@@ -57,7 +57,7 @@ def pose(own: Any) -> Problem:
     sums, wrong_sums = catalogued(
         NEURON, "no-bias", lambda it: [float(it.on(weights, each).total) for each in INPUTS]
     )
-    terms = (added(np.compress([*each, 1], weights)) for each in INPUTS)
+    terms = (added(np.array(weights)[np.flatnonzero([*each, 1])]) for each in INPUTS)
     return Problem(
         "A neuron has two inputs. Its chromosome holds their two weights, and then the bias. Each "
         "is a segment of six bits: a sign bit, in which 1 means minus, three integer bits, and two "
