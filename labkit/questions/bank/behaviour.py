@@ -3,6 +3,7 @@
 import numpy as np
 
 from labkit.questions import charts
+from labkit.questions.labs import driver
 from labkit.questions.problems import Part, Problem
 from labkit.questions.question import Draws, Lesson, integers, need
 from labkit.questions.writing import LETTERS, added, number, row, table
@@ -157,3 +158,6 @@ def overfitting(draws: Draws) -> Problem:
             charts.Axis("metres", range(0, 201, 20)),
         ),
     )
+
+
+LESSON.add("lab-driver", "Score three drivers, and breed one", 5, driver.QUESTION.make)
