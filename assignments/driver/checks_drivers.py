@@ -31,7 +31,7 @@ def check_reward(student: Student) -> None:
         Wrong("crash-ignored", lambda metres, _: np.mean(metres), "A crash halves that drive."),
         Wrong(
             "sum",
-            lambda metres, crashed: np.where(crashed, np.divide(metres, 2), metres).sum(),
+            lambda metres, crashed: np.sum(np.where(crashed, np.divide(metres, 2), metres)),
             "That is the sum over the tracks. Take the mean.",
         ),
         Wrong(
@@ -46,12 +46,12 @@ def check_reward(student: Student) -> None:
         ),
         Wrong(
             "swapped",
-            lambda metres, crashed: np.where(crashed, metres, np.divide(metres, 2)).mean(),
+            lambda metres, crashed: np.mean(np.where(crashed, metres, np.divide(metres, 2))),
             "That halves the drives that did not crash.",
         ),
         Wrong(
             "rounded-down",
-            lambda metres, crashed: np.where(crashed, np.floor_divide(metres, 2), metres).mean(),
+            lambda metres, crashed: np.mean(np.where(crashed, np.floor_divide(metres, 2), metres)),
             "`//` rounds down. Divide with `/`.",
         ),
     ]
