@@ -335,6 +335,14 @@ class OnePointCrossover(MaskCrossover):
                 "Some heads of the first child come from the father, as when a swap runs on past"
                 " the end of its segment. Each segment starts afresh with the mother.",
             ),
+            (
+                (cuts == _SEVERAL).any(),
+                "several-cuts",
+                self.say(
+                    "A child changes parent more than once, as in two-point or uniform crossover;"
+                    " the task asks for {title}. Cut once, and swap the whole tails."
+                ),
+            ),
         ):
             if faulty:
                 raise calls[0].mistake(label, hint, "one cut inside each segment")

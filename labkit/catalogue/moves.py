@@ -108,6 +108,11 @@ class Exchange(Random):
                 for at, bit in enumerate(c.bits)
             ],
         )
+        yield mistake(
+            "gene-as-position",
+            "The genes, 0 and 1, are used as positions. Collect the positions at which they stand.",
+            result=lambda c: [1, 0, *c.bits[2:]],
+        )
         for count in 1, 2:
             yield relative(
                 "bit-flip mutation",

@@ -456,6 +456,8 @@ class ResetMutation(IntegerMutation):
         yield mistake("range-off-by-one", hint, bound=lambda c: c.bound - 1)
         yield mistake("range-off-by-one", "The value 1 never comes up.", lowest=2)
         yield mistake("gene-below-one", "A gene can become 0. The values start at 1.", lowest=0)
+        hint = f"The values are 1 too small: 0 comes up, and the bound never does. {UPPER_END}"
+        yield mistake("gene-below-one", hint, values=lambda c: c.values - 1)
         hint = "A gene can pass its bound by 1."
         yield mistake("gene-above-bound", hint, bound=lambda c: c.bound + 1)
         yield mistake(

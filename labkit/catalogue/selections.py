@@ -174,12 +174,12 @@ class Tournament(Selection):
     """The best of `k` entrants wins. Any rule may settle a tie.
 
     `distinct` says whether the entrants must differ (True), may be the same (False), or that the
-    task leaves it open (None).
+    task leaves it open (None). With `negative=True` a fitness may be below 0.
     """
 
     title = "tournament selection"
     inputs = "fitness, k, count, rng"
-    settings = Selection.settings | {"k": 2, "distinct": None}
+    settings = Selection.settings | {"k": 2, "distinct": None, "negative": False}
     hint = "Draw {k} entrants afresh from everybody, and return the position of the best of them."
 
     @step
@@ -219,8 +219,8 @@ class Tournament(Selection):
 
     def values(self, student: Student, size: int) -> list[Any]:
         """Make a different fitness for each of so many individuals."""
-        values = np.array([-40, 0, 2, 3, 41, 50, 900, 901, 2000, 2500, 7000, 7001])
-        return student.rng.permutation(values[2 * (self.goal == "min") :][:size]).tolist()
+        values = [2, 3, 41, 50, 900, 901, 2000, 2500, 7000, 7001, *range(8000, 8100)]
+        return student.rng.permutation(values[:size]).tolist()
 
     def trials(self, student: Student) -> Iterator[Trial]:
         """Try several sizes of population and of tournament."""
@@ -234,6 +234,15 @@ class Tournament(Selection):
         k = 4 if "k" in self.parameters else self.k
         everybody = self.sample(student, answer, 100, fitness=self.values(student, k), k=k, count=5)
         self.judge(student, answer, [everybody])
+        if self.goal == "max":
+            low = (
+                [5, -40, 0, -3, *range(6, self.k + 4)]
+                if self.negative
+                else [5, 0, *range(6, self.k + 8)]
+            )
+            self.judge(
+                student, answer, [self.sample(student, answer, 300, fitness=low, k=1, count=4)]
+            )
         values, times = self.trial([self.values(student, 3)[0]] * 8, 4, 400, k=2)
         calls = self.sample(student, answer, times, **values)
         case, picks = self.on(*calls[0].arguments), np.ravel([call.value for call in calls])
@@ -323,14 +332,14 @@ class Tournament(Selection):
             near,
             contests=lambda c: np.c_[: len(c.field) - c.k + 1] + np.arange(c.k),
         )
-        if self.goal == "max":
+        if self.goal == "max" and (self.negative or "k" in self.parameters):
             yield mistake(
                 "best-starts-at-zero",
                 "An entrant whose fitness is 0 or less cannot win. Start from one of the entrants,"
                 " not from a best fitness of 0.",
                 winners=lambda c: np.where(np.take(c.fitness, c.winners) > 0, c.winners, 0),
             )
-        else:
+        if self.goal == "min":
             yield relative(
                 "roulette selection",
                 "Only the order of the entrants matters.",

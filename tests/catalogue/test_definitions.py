@@ -14,6 +14,7 @@ USUAL = [getattr(c, name)() for name in c.__all__ if name[0].isupper() and name 
 PARTICULAR = [
     c.Tournament("errors, count, rng", goal="min"),
     c.Tournament("scores, k, rng", distinct=True),
+    c.Tournament(k=3, negative=True),
     c.Roulette("errors, count, rng", goal="min"),
     c.OnePointCrossover("mother, father, width, rng", bits=True),
     c.TwoPointCrossover(children=1, bits=True),
@@ -60,7 +61,7 @@ def test_the_stand_in_passes(definition):
     assert found is None, (found.label, found.hint, found.call, found.got)
 
 
-@each
+@pytest.mark.parametrize("definition", {type(d): d for d in USUAL + PARTICULAR}.values(), ids=repr)
 def test_each_known_mistake_is_caught_and_named(definition):
     missed = []
     # Chance makes a check slow, so there each label is tried once.

@@ -159,3 +159,14 @@ def test_breakpoint_stops_in_a_real_kernel(knapsack):
         kernel.stop_channels()
         manager.shutdown_kernel(now=True)
     assert asked == ["ipdb> "]
+
+
+def test_the_step_of_tours_shows_the_replacement_and_no_false_picture(opened):
+    run = opened(load_lab("tours"))
+    assert "4. Replacement" in str(run("lab.step()"))
+    crashed = """
+def evolve(table, size, births, improve, rng):
+    tours = [improve(list(range(len(table))), table) for _ in range(size)]
+    return pmx(0, 1, 2, 5)
+lab.step()"""
+    assert "should show the mutant" not in str(run(crashed))

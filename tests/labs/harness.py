@@ -17,6 +17,7 @@ import ast
 import contextlib
 import functools
 import importlib
+import linecache
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -57,6 +58,7 @@ def run_cells(notebook, variant):
 
 
 def _run(source, name, namespace):
+    linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
     with isolated(0), figures_discarded():
         exec(compile(source, name, "exec"), namespace)
 

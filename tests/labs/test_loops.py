@@ -4,6 +4,7 @@ import pytest
 from labs import harness
 
 from labkit.diophantine import Equation
+from labkit.grading.authoring import WORKS
 from labkit.grading.lab.labs import load_lab
 
 LAB = load_lab("diophantine")
@@ -69,3 +70,34 @@ def test_one_personal_equation_in_five_is_unsolvable_but_none_of_the_first_editi
         assert all(
             verdict.passed for verdict in harness.marker(LAB, found[0], namespace).verdicts()
         )
+
+
+def test_a_wrong_call_from_a_loop_names_its_line_and_blames_no_part():
+    lab = load_lab("tours")
+    specimen = harness.Specimen("evolve", "", "pmx(mother,", "pmx(population[mother],")
+    verdict = harness.judge_mistake(lab, specimen)
+    assert verdict.mistake == "wrong-argument"
+    assert "If that is a position" in verdict.hint and "line 9" in verdict.hint
+
+
+def test_a_loop_that_ignores_its_operators_loses_their_stages():
+    source = harness.source_of(LAB, harness.Specimen("solve", "", "roulette(", "select("))
+    verdict = judged(source.replace("mutate(", "reset("), "solve")
+    assert verdict.mistake == "operator-not-used"
+    assert verdict.score == round(20 * WORKS * 4 / 6, 2)
+
+
+def test_a_long_input_is_named_and_can_still_be_run_again():
+    lab = load_lab("rucksack")
+    specimen = harness.Specimen(
+        "next_generation", "", "min(len(population), 20):", "len(population):"
+    )
+    verdict = harness.judge_mistake(lab, specimen)
+    assert len(verdict.call) < 200 < 2000 < len(verdict.rerun)
+    assert 'lab.rerun("next_generation")' in verdict.call
+
+
+def test_twin_generations_on_a_tiny_equation_are_told_apart():
+    source = harness.specimens("diophantine").CORRECT["beginner"]
+    for seed in range(3):
+        assert not (verdict := judged(source, "solve", seed=seed)).note and verdict.passed

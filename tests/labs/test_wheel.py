@@ -32,6 +32,8 @@ def test_the_wheel_holds_no_solution(installed, name):
     shipped = "\n".join(cell_sources(folder / "master.ipynb"))
     assert "SOLUTION" not in shipped
     shipped += "".join(path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
+    catalogue = (installed / "labkit/catalogue").rglob("*.py")
+    shipped += "".join(path.read_text(encoding="utf-8") for path in catalogue)
     master = cell_sources(ROOT / "assignments" / name / "master.ipynb")
     marked = r"BEGIN SOLUTION\n(.*?)\n *#+ END SOLUTION|\A\*\*Your answer:[^\n]*\n(.*)"
     secrets = ["".join(found) for cell in master for found in re.findall(marked, cell, re.DOTALL)]

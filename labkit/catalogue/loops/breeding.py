@@ -52,7 +52,8 @@ class Select(Part):
     def check_calls(self, student: Student, run: Run) -> None:
         """Expect a list with one fitness for each individual, and not the individuals."""
         reader = Part(self.ranked_by) if self.ranked_by else self
-        for seen in reader.calls(run)[:1] + reader.calls(run)[-1:]:
+        # A later call to the ranking may come from inside another part.
+        for seen in reader.calls(run)[:1] + self.calls(run)[-1:] * (reader is self):
             given, several = as_numbers(seen.arguments[0]), bool(self.ranked_by)
             genes = given is not None and given.shape[1:] == (run.length,)
             if given is None or given.ndim != 1 + several or genes:
@@ -287,11 +288,18 @@ class Cross(Part):
         """Expect as many crossovers as the children need."""
         fewest, most = generation.run.loop.couples(generation.run)
         if not fewest <= (count := len(generation.of(self))) <= most:
+            generation.run.loop.returned(generation.run)  # a result of the wrong form says more
             each = "two children, and both are kept" if self.children == 2 else "one child"
             hint = (
                 f"`{self.name}` is called too {'seldom' if count < fewest else 'often'}. Every pair"
                 f" of parents is crossed, once. That gives {each}."
             )
+            if len(generation.children) > count * self.children:
+                hint = (
+                    f"Some children are made without `{self.name}`, as with a rate. Always cross."
+                )
+            elif count == 1 < fewest:
+                hint += " Is `return` inside the loop?"
             raise generation.fault(
                 "wrong-pair-count", hint, f"{fewest} calls", f"there were {count}"
             )
@@ -395,6 +403,12 @@ class Mutate(Part):
         keep = f"`{before.name}` returns something new: keep that, and give it to `{self.name}`."
         if given.total() > 1 and run.keys(strangers) == {run.ranked(generation.population)[0]: 1}:
             return "elite-mutated", "The elite is mutated too, so the best can be lost."
+        order = [seen.name for seen in run.call.log[generation.at :]]
+        first = [
+            order.index(run.watched(stage.name)) for stage in (self, before) if generation.of(stage)
+        ]
+        if len(first) == 2 and first[0] < first[1]:
+            return "wrong-order", f"`{before.name}` must come before `{self.name}`."
         for stage in later:
             if strangers.keys() <= tally(seen.value for seen in generation.of(stage)).keys():
                 return "wrong-order", f"`{self.name}` must come before `{stage.name}`."

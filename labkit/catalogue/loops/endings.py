@@ -1,5 +1,6 @@
 """When a loop stops, and what it returns."""
 
+import itertools
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from labkit.catalogue.definition import names_in
 from labkit.catalogue.loops.runs import Key, Run
 from labkit.catalogue.loops.stages import Stage
 from labkit.grading.authoring import Student, as_numbers, same, show
+from labkit.grading.checks.diagnosis import wrong_kind
 from labkit.grading.lab.labs import LabError
 
 _ITEMS = {
@@ -56,6 +58,8 @@ class Returns(Stage):
                 return dict(zip(self.items, values, strict=True))
             if all(map(fits, self.items, values[::-1])):
                 hint = f"The results are in the wrong order. {hint}"
+        if self.items == ["population"] and value is not None:
+            hint = f"{wrong_kind(value, np.zeros((run.size, length)).tolist())[1]} {hint}"
         if value is None:
             hint = f"Your function gives back None here. {hint}"
         raise run.call.mistake("wrong-shape", f"{hint} A chromosome has {length} genes.", expected)
@@ -204,6 +208,9 @@ class Returns(Stage):
             "The first population is missing.": bests[1:],
             "It is one step late: the first population is there twice.": bests[:1] + bests,
             "It holds the children's, whether or not they are the best.": bests[:1] + children,
+            "An entry is added only when the population changes.": [
+                run.ranked(keys)[0] for keys, _ in itertools.groupby(populations)
+            ],
             "An entry is added only when the best improves.": list(dict.fromkeys(bests)),
         }
         for words, other in others.items():

@@ -115,7 +115,9 @@ class Part(Stage):
         calling = re.compile(rf"(?<![\w.])(?<!def ){self.name}\(")
         source = student.sources(run.call.name).get(run.call.name, "")
         lines = [line.strip() for line in source.splitlines() if calling.search(line)]
-        if len(lines) == 1:
+        if (crash := run.call.crash) and calling.search(crash.place):
+            hint += f" The call is at {crash.place}"
+        elif len(lines) == 1:
             hint += f" The call is in `{clip(lines[0], 120)}`."
         got = f"it got {clip(show(got), 200)}"
         return run.call.mistake(label, hint, f"`{self.name}` to get {clip(expected, 200)}", got)

@@ -122,6 +122,10 @@ class Elitism(Survival):
                 "The best of the old generation is missing from the new one. It always goes on,"
                 " unchanged, whether or not it was picked as a parent."
             )
+        elite = run.ranked(generation.population)[0]
+        for seen in (seen for stage in run.loop.operators[1:] for seen in stage.calls(run)):
+            if run.key(seen.arguments[0]) == elite and run.key(seen.value) in others:
+                return "elite-mutated", "The elite is mutated too, so the best can be lost."
         if run.ranked(generation.population)[-1] in others:
             return "wrong-elite", f"The worst is kept as the elite. The best has {best}."
         if others.keys() <= run.keys(generation.children).keys() - set(generation.population):
@@ -217,7 +221,7 @@ class ReplaceWorst(Survival):
         def worst(costs: list[float]) -> int:
             return costs.index(max(costs))
 
-        hint = "No child ever becomes a parent. Put the child itself into the population."
+        hint = f"No child ever becomes a parent. Test its own {word}, and put the child itself in."
         yield Wrong("nobody-gets-in", lambda now, start, child: None, hint)
         hint = f"When a child gets in, its {word} must replace the old one in your list too."
         yield Wrong(

@@ -52,7 +52,7 @@ def run_all(
     # Windows allows a pool no more than 61 processes.
     judges = min(settings.jobs or _cores(), len(jobs), 61 if sys.platform == "win32" else len(jobs))
     progress(0, len(jobs))
-    modules = _imported_by(release.as_issued().master)
+    modules = [*_imported_by(release.as_issued().master), "labkit.catalogue"]  # for the stand-ins
     with confinement(private, modules) if settings.confined else nullcontext() as launcher:
         # Loaded while the fork server starts, and before the judges do, so that it is done once.
         from labkit.grading import checking  # noqa: F401

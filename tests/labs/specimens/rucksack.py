@@ -132,6 +132,25 @@ _FATHER = "father = population[tournament(scores, 3, rng)]"
 _LOOP = "next_generation"
 
 MISTAKES = [
+    Specimen(
+        "tournament",
+        "",
+        """
+def tournament(scores, k, rng):
+    best, highest = None, -1
+    for rival in rng.permutation(len(scores))[:k]:
+        if scores[rival] > highest:
+            best, highest = rival, scores[rival]
+    return best
+""",
+    ),
+    Specimen(
+        "next_generation",
+        "wrong-order",
+        "exchange(repair(two_point(mother, father, rng), weights, values, limit), rng)"
+        "; new.append(mutant); continue",
+        "exchange(two_point(mother, father, rng), rng)",
+    ),
     Specimen("total", "all-counted", "sum(amounts)", _SUM),
     Specimen("total", "zeros-counted", "== 0", "== 1"),
     Specimen("total", "gene-as-position", "sum(amounts[gene] for gene in packing)", _SUM),
