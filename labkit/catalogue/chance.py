@@ -31,9 +31,9 @@ UPPER_END = "`range` and `rng.integers` leave out their upper end."
 def pick(rng: np.random.Generator, values: Sequence[Any], weights: Any = None) -> Any:
     """Draw one of the values, evenly or in proportion to its weight."""
     if weights is None:
-        return values[rng.integers(len(values))]
+        return values[int(rng.integers(len(values)))]
     ends = np.cumsum(weights)
-    return values[np.searchsorted(ends, rng.random() * ends[-1], side="right")]
+    return values[int(np.searchsorted(ends, rng.random() * ends[-1], side="right"))]
 
 
 class Random(Definition):
@@ -107,7 +107,7 @@ class Random(Definition):
         """Expect the samples to follow the law. If no known mistake fits, try two at once."""
         right, *others = allowed = [self.given(**each) for each in self.alternatives()]
         task = student, samples, right.right, self.say(self.hint)
-        options = self.words() | {
+        options: dict[str, Any] = self.words() | {
             "read": lambda results, *arguments: self.on(*arguments).read(results),
             "also": [other.right for other in others],
         }

@@ -507,7 +507,7 @@ class Hypervolume(Exact):
     @step
     def special(self) -> bool:
         """Some point adds nothing."""
-        return np.count_nonzero(self.heights) < len(self.points)
+        return int(np.count_nonzero(self.heights)) < len(self.points)
 
     def cases(self, student: Student) -> Iterator[Sequence[Any]]:
         """Try clean fronts, and any points at all."""

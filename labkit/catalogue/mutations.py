@@ -444,7 +444,7 @@ class ResetMutation(IntegerMutation):
         super().check_special(student, answer)
         wide = self.sample(student, answer, 200, genes=[5, 300, 17], bounds=[2000, 400, 40], rate=1)
         self.expect_in_range(wide)
-        options = {"what": "the quarter of the range", "place": "gene"}
+        options: dict[str, Any] = {"what": "the quarter of the range", "place": "gene"}
         read = self.on(*wide[0].arguments).read
         expect_chances(
             student, [wide], self.right, self.hint, read=lambda v, *_: read(v), **options

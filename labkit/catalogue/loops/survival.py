@@ -210,8 +210,8 @@ class ReplaceWorst(Survival):
     def _why(self, run: Run) -> tuple[str, str]:
         word, telling = run.loop.word, run.loop.ordinary_runs(run)
         if not all(self._follows(each, self._right) for each in telling):
-            for label, rule, hint in self._mistakes(word):
-                if all(self._follows(each, rule) for each in telling):
+            for label, mistaken, hint in self._mistakes(word):
+                if all(self._follows(each, mistaken) for each in telling):
                     return label, hint
         unique = f", and nobody there has its {word}" * self.unique
         rule = f"A child replaces the worst, and only if it is better{unique}."

@@ -70,8 +70,9 @@ def expect_chances(
         fitting: list[tuple[float, int, Wrong]] = []
         for known in candidates:
             try:
-                fitting.append((misfit(known.behaviour, _BELIEVABLE), len(fitting), known))
-            except (ArithmeticError, LookupError, ValueError):
+                with np.errstate(all="ignore"):
+                    fitting.append((misfit(known.behaviour, _BELIEVABLE), len(fitting), known))
+            except (ArithmeticError, LookupError, TypeError, ValueError):
                 continue  # this mistake could not have returned at all
         if fitting and min(fitting)[0] < math.inf:
             label, _, told = min(fitting)[2]
