@@ -25,6 +25,11 @@ WITHOUT_REFERENCE = ("cli", "classroom", "lessons")
 
 LIVE_ONLY = re.compile(r'<span class="jupyterlab">.*?</span>', re.DOTALL)
 EXERCISE = re.compile(r"^exercises\.\w+\.\w+\.check\(", re.MULTILINE)
+# The classes of the lines that say how to wake something, and what the site says in their place.
+ASLEEP = {
+    "labkit-wake": "A still of an explorer. In the installed course, you can change its settings.",
+    "labkit-no-practice": "In the installed course, the questions appear here.",
+}
 
 
 def gather(pages: Path) -> None:
@@ -47,17 +52,16 @@ def for_reading(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
             cell.outputs = []  # "Not answered yet", which it cannot be here
         else:
             for data in (output.get("data", {}) for output in cell.outputs):
-                if "labkit-wake" in data.get("text/html", ""):
-                    data["text/html"] = without_wake_button(data["text/html"])
+                for kind in ASLEEP:
+                    if kind in data.get("text/html", ""):
+                        data["text/html"] = without_wake_button(data["text/html"], kind)
     return notebook
 
 
-def without_wake_button(still: str) -> str:
+def without_wake_button(still: str, kind: str) -> str:
     html = BeautifulSoup(still, "html.parser")
-    for line in html.select(".labkit-wake"):
-        line.string = (
-            "A still of an explorer. In the installed course, you can change its settings."
-        )
+    for line in html.select(f".{kind}"):
+        line.string = ASLEEP[kind]
     return str(html)
 
 
