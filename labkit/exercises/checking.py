@@ -11,7 +11,7 @@ from labkit.exercises.blanks import Blank, blanks_needed, is_blank, is_unwritten
 from labkit.exercises.steps import Expected, expected_so_far
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.marking import SLOW, backend_for, is_worth_another_form, merit
-from labkit.grading.checks.outside import expect_nothing_kept, variable_for_argument
+from labkit.grading.checks.outside import argument_ignored, expect_nothing_kept
 from labkit.grading.checks.student import Student
 from labkit.grading.feedback.display import ShownVerdict
 from labkit.grading.lab.variants import Variant
@@ -54,8 +54,8 @@ class Exercise:
         student, verdict = self._in_best_form(backend_for(Runtime(namespace)), answer)
         if verdict.status != "failed":
             return verdict
-        if cause := variable_for_argument(student, answer, check):
-            return replace(verdict, mistake=cause.label, hint=cause.hint)
+        if cause := argument_ignored(student, answer, check):
+            verdict = replace(verdict, mistake=cause.label, hint=cause.hint)
         # Only calls that go through `student` can be made with a changed answer.
         if student.last_calls and namespace.get(name) is answer:
             return with_line(verdict, line_at_fault(student, name, check))

@@ -3,12 +3,16 @@
 import ast
 import html
 import re
+from dataclasses import replace
 
 import pytest
 from classroom.course import Course
 from classroom.examples import moodle_path, plus, worksheet_rows
+from lessons.jupyterlab import open_page
 from typer.testing import CliRunner
 
+from labkit import material
+from labkit.classroom.defence import sheets, writing
 from labkit.classroom.defence.functions import definitions, only_for
 from labkit.classroom.defence.sheets import fresh_question
 from labkit.classroom.defence.writing import KEYS, SHEETS, write_defence
@@ -74,13 +78,13 @@ def test_each_student_is_asked_about_their_own_work(written):
 
 
 def test_text_stays_text_and_the_keys_stay_apart(course, written):
-    sheets, keys = course.text(SHEETS), course.text(KEYS)
-    assert not re.search("<script|<b>Student", sheets + keys)
-    assert "&lt;script&gt;" in sheets
+    asked, keys = course.text(SHEETS), course.text(KEYS)
+    assert not re.search("<script|<b>Student", asked + keys)
+    assert "&lt;script&gt;" in asked
     planted, hint = written.sheets[1].planted, written.sheets[0].mistake.hint.split("`")[0]
-    own_sheet = html.unescape(sheets.split("<article>")[2])
+    own_sheet = html.unescape(asked.split("<article")[2])
     assert f"<li>{planted.change.was}</li>" not in own_sheet
-    assert hint in html.unescape(keys) and hint not in html.unescape(sheets)
+    assert hint in html.unescape(keys) and hint not in html.unescape(asked)
 
 
 def test_the_same_seed_gives_the_same_sheets_and_another_gives_others(course, written):
@@ -102,7 +106,29 @@ def test_only_what_the_functions_need_is_run():
     assert [cell["source"] for cell in kept] == ["import math, os\nSTEP = 2", cells[1]]
 
 
-@pytest.mark.parametrize("name", ["rucksack", "diophantine", "encodings", "tours", "pareto"])
+@pytest.mark.parametrize("name", material.lab_names())
 def test_a_lab_of_the_course_has_fresh_numbers(name):
     lab = load_lab(name)
     assert fresh_question(lab, "a") != fresh_question(lab, "b")
+
+
+@pytest.mark.needs("chromium")
+def test_the_fullest_sheet_fits_one_page(written, chromium):
+    def lines(count):
+        return "\n".join(["x = " + "y + " * 23 + "z"] * count)
+
+    sheet, text = written.sheets[0], "[123, 4], " * 20
+    given = [(f"argument_{at}", text[:22]) for at in range(5)]
+    change = replace(sheet.traced.change, becomes=lines(1))
+    full = replace(
+        sheet,
+        traced=replace(sheet.traced, code=lines(sheets._LISTING), given=given, change=change),
+        mistaken_code=lines(sheets._LISTINGS - sheets._LISTING),
+        mistake=replace(sheet.mistake, call=text, expected=text, got=text),
+        fresh=sheets.Fresh("Words", "\n\n".join(["word " * 17] * sheets._QUESTION), ""),
+    )
+    page = writing._templates().get_template(SHEETS).render(title="A lab " * 12, sheets=[full] * 2)
+    with open_page(chromium) as browser:
+        browser.set_content(page)
+        pdf = browser.pdf(prefer_css_page_size=True)
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 2

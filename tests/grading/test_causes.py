@@ -62,6 +62,11 @@ def test_a_notebook_variable_in_place_of_an_argument_is_named(variable):
     assert f"`{variable}`" in verdict.hint and "`table`" in verdict.hint
 
 
+def test_a_parameter_that_is_never_used_is_named_where_no_other_cause_is():
+    verdict = judged(f"{HEAD} return sum(abs(a - b) for a, b in zip(tour, tour[1:]))")
+    assert verdict.hint.startswith("Your function never uses `table`.")
+
+
 def test_a_constant_of_the_notebook_is_not_blamed_for_another_mistake():
     verdict = judged(f"extra = [0]\n{HEAD} return {LENGTH} + extra[0] + 1")
     assert verdict.mistake == "off-by-one"

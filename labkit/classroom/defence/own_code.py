@@ -71,7 +71,8 @@ def small_inputs(task: Task, variant: Variant, seed: str) -> list[Sequence[Any]]
     fitting = [case for case in cases if _suits_paper(case)]
     # The check's first inputs are the worked examples, which the student has seen.
     fresh = Draws(seed).shuffled(fitting[1:] or fitting)
-    return sorted(fresh, key=lambda case: -min(_variety(case), 6))[:_INPUTS_TRIED]
+    fresh.sort(key=lambda case: (-min(_variety(case), 5), sum(map(str.isdigit, show(case)))))
+    return fresh[:_INPUTS_TRIED]
 
 
 def _no_notebook(request: dict[str, Any]) -> NoReturn:

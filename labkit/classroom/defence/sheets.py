@@ -20,8 +20,8 @@ from labkit.grading.running.session import Limits, Session
 from labkit.grading.verdicts import Verdict
 
 #: The room on a page, in printed lines: for one listing, for both, and for the bank's question.
-_LISTING, _LISTINGS, _QUESTION = 22, 34, 14
-_WIDTH = 100
+_LISTING, _LISTINGS, _QUESTION = 20, 28, 13
+_CODE_WIDTH, _TEXT_WIDTH = 100, 85
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,20 @@ class Sheet:
     mistaken_code: str = ""
     planted: Traced | None = None
 
+    @property
+    def scale(self) -> float:
+        """The size at which to print it: below 1 if it would otherwise run over the page."""
+        own = [each for each in (self.traced, self.planted) if each]
+        code = height(self.mistaken_code) + sum(height(each.code) for each in own)
+        facts = sum(len(each.given) + 1 for each in own) + 7 * bool(self.mistake)
+        text = height(self.fresh.statement, _TEXT_WIDTH) if self.fresh else 0
+        millimetres = 110 + 3.5 * code + 4 * facts + 5.7 * text
+        return round(min(1, 270 / millimetres), 2)
 
-def height(text: str) -> int:
+
+def height(text: str, width: int = _CODE_WIDTH) -> int:
     """Count the lines that some text takes on paper."""
-    return sum(math.ceil(len(line) / _WIDTH) for line in text.expandtabs(4).split("\n"))
+    return sum(math.ceil(len(line) / width) for line in text.expandtabs(4).split("\n"))
 
 
 def make_sheet(
@@ -133,6 +143,6 @@ def fresh_question(lab: Lab, seed: str) -> Fresh | None:
     asked = Draws(seed).shuffled(questions.for_lab(lab.name))
     for question in sorted(asked, key=lambda question: question.minutes > 3):
         problem = question.draw(seed)
-        if not problem.picture and height(problem.statement) <= _QUESTION:
+        if not problem.picture and height(problem.statement, _TEXT_WIDTH) <= _QUESTION:
             return Fresh(question.title, problem.statement, problem.solution)
     return None

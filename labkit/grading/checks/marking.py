@@ -8,7 +8,7 @@ from typing import Any
 
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.forms import forms_refused
-from labkit.grading.checks.outside import expect_nothing_kept, variable_for_argument
+from labkit.grading.checks.outside import argument_ignored, expect_nothing_kept
 from labkit.grading.checks.student import BORROWED, FINAL, WORKS, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.lab.labs import Lab, Task
@@ -73,8 +73,9 @@ class Marker:
         if verdict.status == "not attempted":
             return verdict
         student = self._student_behind(verdict)
-        if student and (cause := variable_for_argument(student, task.name, task.check)):
+        if student and (cause := argument_ignored(student, task.name, task.check)):
             verdict = dataclasses.replace(verdict, mistake=cause.label, hint=cause.hint)
+            self._attempts[task.name].append((verdict, student))
         elif self._may_lie_in_a_part([name for name in task.uses if name not in lent], verdict):
             verdict = self._traced_to_parts(task, lent, verdict)
         if lent:

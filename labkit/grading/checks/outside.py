@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from labkit.grading.checks.calls import Call
 from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.checks.values import as_numbers
-from labkit.grading.running.crashes import REMEMBERS, TOO_LONG
+from labkit.grading.running.crashes import NOTEBOOK_VARIABLE, REMEMBERS, TOO_LONG
 from labkit.grading.running.surroundings import kind_of
 from labkit.grading.verdicts import VAGUE, Mistake, clip, listed
 
-NOTEBOOK_VARIABLE = "notebook-variable"
 #: Each guess costs a whole check.
 _GUESSES = 4
 _MIXED_CALLS = 12
@@ -33,18 +32,25 @@ class _Pair(NamedTuple):
         return difflib.SequenceMatcher(None, name, self.parameter.lower()).ratio()
 
 
-def variable_for_argument(
+def argument_ignored(
     student: Student, answer: Any, check: Callable[[Student], object]
 ) -> Mistake | None:
     """Explain a failure, if the answer reads a notebook's variable where it has an argument.
 
     That is so if the `check` passes while the variable holds the argument, or if the parameter is
-    never used and the variable is named like it.
+    never used and the variable is named like it. Failing any cause, an unused parameter is told.
     """
     mistake = student.mistakes[0]
     if mistake.label in FINAL - TOO_LONG or (mistake.label == REMEMBERS and student.keeping):
         return None
-    pairs = sorted(_pairs(student, answer), key=lambda pair: -pair.unused - pair.likeness)
+    name = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
+    if (call := student.first_calls.get(name)) is None:
+        return None
+    try:
+        found = student.surroundings(answer)
+    except Mistake:  # the answer has gone, as after a lost worker
+        return None
+    pairs = sorted(_pairs(call, found), key=lambda pair: -pair.unused - pair.likeness)
     if mistake.label not in _SAYS_LITTLE:  # a loop's check names an ignored operator by itself
         pairs = [pair for pair in pairs if pair.variable["kind"] != "function"]
     plain = _distinct([pair for pair in pairs if pair.unused and pair.likeness > 0.7])
@@ -54,17 +60,17 @@ def variable_for_argument(
         aliases = {pair.variable["name"]: pair.at for pair in guess}
         if guess == plain or student.passes_with({"aliases": aliases}, check):
             return _told(guess, mistake)
-    return _told(plain, mistake) if plain else None
+    if plain:
+        return _told(plain, mistake)
+    unused = [each for each in call.parameters[: len(call.arguments)] if each in found["unused"]]
+    if unused and mistake.label in {*VAGUE, "constant"}:
+        mistake.label = "argument-ignored"
+        mistake.hint = f"Your function never uses {listed(unused)}. {mistake.hint}"
+        return mistake
+    return None
 
 
-def _pairs(student: Student, answer: Any) -> Iterator[_Pair]:
-    name = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
-    if (call := student.first_calls.get(name)) is None:
-        return
-    try:
-        found = student.surroundings(answer)
-    except Mistake:  # the answer has gone, as after a lost worker
-        return
+def _pairs(call: Call, found: dict[str, Any]) -> Iterator[_Pair]:
     for variable, (at, argument) in itertools.product(
         found["variables"], enumerate(call.arguments)
     ):

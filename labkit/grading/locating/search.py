@@ -11,7 +11,7 @@ import numpy as np
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.locating.edits import Edit, edits
-from labkit.grading.running.crashes import REMEMBERS
+from labkit.grading.running.crashes import NOTEBOOK_VARIABLE, REMEMBERS
 from labkit.grading.running.rewriting import GUARD
 from labkit.grading.verdicts import VAGUE, Mistake, clip
 
@@ -21,7 +21,15 @@ SECONDS = 2.0
 _LEAST_SECONDS, _BATCH_SECONDS = 0.004, 0.5
 #: A second change is looked for after so many first ones: those that came nearest to right.
 _SECOND_TRIES = 5
-_UNEXPLAINED = {*VAGUE, "crash", "constant", "endless-loop", "repeated-item", "wrong-order"}
+_UNEXPLAINED = {
+    *VAGUE,
+    "argument-ignored",
+    "crash",
+    "constant",
+    "endless-loop",
+    "repeated-item",
+    "wrong-order",
+}
 #: The `def` of each function, by its name.
 Sources = dict[str, str]
 
@@ -62,7 +70,7 @@ def line_at_fault(
     for the `trusted` ones.
     """
     mistake = student.mistakes[0]
-    if mistake.label in {*FINAL, REMEMBERS, "rng-ignored"} - {"endless-loop"}:
+    if mistake.label in {*FINAL, NOTEBOOK_VARIABLE, REMEMBERS, "rng-ignored"} - {"endless-loop"}:
         return ""
     sources = {key: text for key, text in _sources(student, name).items() if key not in trusted}
     if not sources:

@@ -8,6 +8,7 @@ from labkit.grading.verdicts import Mistake, clip
 
 NOT_ATTEMPTED = "not-attempted"
 REMEMBERS = "remembers-earlier-calls"
+NOTEBOOK_VARIABLE = "notebook-variable"
 TOO_LONG = {"endless-loop", "too-slow"}
 #: Mistakes that are too costly to meet twice, so a check that meets one is not repeated.
 FATAL = {*TOO_LONG, "out-of-memory", "kernel-exit", "asleep"}

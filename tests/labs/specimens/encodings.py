@@ -310,7 +310,7 @@ MISTAKES = [
     Specimen("bits_needed", "divides-by-2^n", "2**count", was="(2**count - 1)"),
     Specimen("bits_needed", "too-few-bits", "return count - 1", was="return count"),
     Specimen("bits_needed", "too-many-bits", ">= precision", was="> precision"),
-    Specimen("bits_needed", "wrong-value", "high", was="(high - low)"),
+    Specimen("bits_needed", "argument-ignored", "high", was="(high - low)"),
     Specimen("decode", "divides-by-2^n", "2 ** len(bits)", was="(2 ** len(bits) - 1)"),
     Specimen("decode", "reversed-bits", "in bits[::-1]", was="in bits"),
     Specimen("decode", "low-ignored", "return number", was="return low + number"),
