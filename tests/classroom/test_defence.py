@@ -4,6 +4,7 @@ import ast
 import html
 import re
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from classroom.course import Course
@@ -35,7 +36,8 @@ def course(tmp_path_factory, small_lab, shared_server):
     course = Course(tmp_path_factory.mktemp("defence"), small_lab)
     rows = worksheet_rows(4)
     rows[1][1] = "<b>Student</b> 001"
-    solved = list(course.release(rows).values())
+    with mock.patch("secrets.token_hex", return_value="a fixed seed"):
+        solved = list(course.release(rows).values())
     blank = next((course.folder / "release/students").glob("503/*.ipynb")).read_bytes()
     notebooks = [plus(solved[0], OWN, WRONG), dumps(solved[1]), blank]
     course.grade({moodle_path(number): text for number, text in enumerate(notebooks, 1)})

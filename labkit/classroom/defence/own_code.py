@@ -165,7 +165,8 @@ def _changed(
         run = _asked(ask, "trace", name, arguments=arguments, rewrite=changed)
         if run and run["lines"] <= _MOST_LINES_RUN:
             other = show(run["result"])
-            if other != result and len(other) <= _LONGEST_RESULT:
+            odd = any(word in other and word not in result for word in ("nan", "inf", "None"))
+            if other != result and len(other) <= _LONGEST_RESULT and not odd:
                 return Change(line, lines[line - 1], becomes, other)
     return None
 
