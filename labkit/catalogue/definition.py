@@ -109,7 +109,11 @@ class Definition:
         #: The student's name for each input that their function takes, in order.
         self.parameters = dict(zip(roles, names, strict=True))
         self.examples = list(examples)
-        self._own: dict[str, Any] = {"settings": settings, "hints": dict(hints or {}), "mistakes": list(mistakes)}
+        self._own: dict[str, Any] = {
+            "settings": settings,
+            "hints": dict(hints or {}),
+            "mistakes": list(mistakes),
+        }
         self._given = self.settings | settings
         self._changes: tuple[Mapping[str, Any], ...] = ()
 

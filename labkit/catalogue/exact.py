@@ -85,7 +85,7 @@ class Exact(Definition):
         try:
             expect_values(*task, self.wrong, **options)
         except Mistake as found:
-            if found.label in _NO_CAUSE and not student.in_a_hurry:
+            if found.label in _NO_CAUSE and not (student.in_a_hurry or student.ran_out_of_time):
                 expect_values(*task, self.twice_wrong, **options)
             raise
         self.check_special(student, answer)

@@ -310,7 +310,9 @@ class CountRight(Exact):
         yield mistake("only-ones", hint, terms=lambda c: c.terms * c.said)
         hint = "The count stops at the first wrong answer. Go through every row."
         yield mistake("stops-early", hint, terms=lambda c: c.terms.cumprod())
-        yield mistake("share", "Return a count, not a share.", result=lambda c: c.result / len(c.rows))
+        yield mistake(
+            "share", "Return a count, not a share.", result=lambda c: c.result / len(c.rows)
+        )
         hint = "Return a count, not a percentage."
         yield mistake("share", hint, result=lambda c: 100 * c.result / len(c.rows))
         hint = "That says whether all are right. Count them."

@@ -49,6 +49,10 @@ class Evolve(Watcher):
         """Return the number of genes."""
         return self._length(run.given)
 
+    def ordinary_runs(self, run: Run) -> list[Run]:
+        """One run is long enough to show what is never called."""
+        return [run]
+
     def must_breed(self, run: Run) -> bool:
         """The problems are too hard to be solved at once."""
         return True

@@ -139,7 +139,7 @@ class Part(Stage):
         used = {seen.name for seen in run.call.log[run.loop.breeding_starts(run) :]} & self.names
         if rival := min(used - {own}, default=""):
             hint = f"`{loop}` calls `{rival}` by name. Call the `{self.name}` that it is given."
-        elif not run.call.counts[own]:
+        elif not any(self.calls(each) for each in run.loop.ordinary_runs(run)):
             hint = f"`{loop}` never calls `{self.name}`. Do not leave that step out."
             if hasattr(run.given, self.name):
                 hint = f"`{loop}` never calls the `{self.name}` that it is given."

@@ -132,6 +132,16 @@ _FATHER = "father = population[tournament(scores, 3, rng)]"
 _LOOP = "next_generation"
 
 MISTAKES = [
+    *(
+        Specimen(
+            "next_generation",
+            "children-not-mutated",
+            f"two_point(mother, father, rng)\n        if rng.random() < {rate}:"
+            " mutant = exchange(mutant, rng)",
+            "exchange(two_point(mother, father, rng), rng)",
+        )
+        for rate in (0.1, 0.9)
+    ),
     Specimen(
         "tournament",
         "",
