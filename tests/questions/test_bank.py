@@ -110,3 +110,10 @@ def test_unknown_lessons_are_refused(typed, told):
 def test_a_question_that_finds_no_numbers_says_so():
     with pytest.raises(QuestionError, match="no suitable numbers"):
         Question("never", "Never", 0, 1, lambda draws: need(False)).draw(0)
+
+
+def test_encoding_never_asks_for_the_chromosome_that_decoding_prints():
+    (question,) = (each for each in bank.everything() if each.name == "decode-and-encode")
+    for seed in range(500):
+        decoding, encoding = question.draw(seed).parts
+        assert encoding.key not in decoding.ask

@@ -69,8 +69,9 @@ def one_fifth_rule(draws: Draws) -> Problem:
                 [(5, "After a success, a child must match the new parent.")],
             ),
             Part(
-                rf"A success multiplies $\sigma$ by {grow}. Every failure divides it by the same "
-                r"number, such that four failures undo one success. What is $\sigma$ at the end?",
+                rf"A success multiplies $\sigma$ by {grow}. A failure divides it by a smaller "
+                "number, chosen so that four failures undo one success. "
+                r"What is $\sigma$ at the end?",
                 sigma * grow ** (wins - losses / 4),
                 rf"A failure divides by ${grow}^{{1/4}}$, so "
                 rf"${sigma} \cdot {grow}^{{{wins} - {losses}/4}}$.",

@@ -100,6 +100,7 @@ def decode_and_encode(draws: Draws) -> Problem:
     nearest, wrong_bits = catalogued(
         ENCODER, "truncated reversed-bits", lambda it: it.right(x, low, high, 5)
     )
+    need(list(nearest) != chromosome)  # Or the first part would print the second's answer.
     return Problem(
         f"A variable runs from {number(low)} to {number(high)}. It is coded in five bits of plain "
         "binary, the most significant first. `00000` stands for the low end, `11111` for the "

@@ -81,8 +81,8 @@ def takeover(draws: Draws) -> Problem:
         [
             Part(
                 f"Each parent is the winner of a tournament of {k}, in which the same individual "
-                "may be drawn twice. What share of the next generation, from 0 to 1, do you "
-                "expect to be champions?",
+                "may be drawn more than once. What share of the next generation, from 0 to 1, do "
+                "you expect to be champions?",
                 1 - (1 - share) ** k,
                 f"A champion wins unless all draws miss: $1 - (1 - {champions}/{size})^{k}$.",
                 [

@@ -105,7 +105,8 @@ def quality_and_diversity(draws: Draws) -> Problem:
             ),
             Part(
                 f"A flight of {new} lands in {where[0]}, and one of {rival} lands in {where[1]}. "
-                "Both count from 1, from the top left. By how much does the QD score grow?",
+                "Rows and columns count from 1, from the top left. "
+                "By how much does the QD score grow?",
                 growth,
                 f"The empty cell gains {worst} − {new}. The other holds {flights[held]}, and so "
                 f"gains {number(growth - worst + new)}.",
