@@ -4,6 +4,7 @@ Start with `evolve`. To see how it works, read `Evolution.step` in `loop.py`.
 """
 
 from labkit.ga._engine.arrays import coin_tosses, genes_after, swap_genes
+from labkit.ga._engine.old_results import set_aside
 from labkit.ga._engine.partial import in_final_form, so_far
 from labkit.ga._engine.signature import takes
 from labkit.ga.api import evolve, evolve_many
@@ -153,6 +154,7 @@ __all__ = [
     "in_final_form",
     "reverse",
     "rotate",
+    "set_aside",
     "so_far",
     "swap_genes",
     "takes",

@@ -33,7 +33,7 @@ class Kernel:
     def __init__(self, folder):
         self.manager, self.client = start_new_kernel(cwd=str(folder))
 
-    def run(self, source):
+    def run(self, source, cell_id=None):
         """Run a cell, and press Stop if it says that it has reached work that never ends."""
         outcome = Outcome()
 
@@ -46,6 +46,7 @@ class Kernel:
             elif content.get("name") != "stderr" and "widget" not in str(content.get("data", "")):
                 outcome.shown.append(text)
 
+        self.client.session.metadata = {"cellId": cell_id}  # as JupyterLab sends it
         reply = self.client.execute_interactive(
             source, output_hook=receive, stop_on_error=False, timeout=120
         )
@@ -96,3 +97,32 @@ def test_stop_ends_the_cell_and_nothing_below_uses_half_a_result(kernel, number)
             assert outcome.error in (None, "NameError"), story
             shown, right = "".join(outcome.shown), "".join(whole[below].shown)
             assert right.startswith(shown) if outcome.error else shown == right, story
+
+
+def test_after_stop_in_a_changed_cell_of_lesson_9_no_cell_below_shows_the_old_result(kernel):
+    cells = cells_of(9)
+    kernel.tell("from lessons import stopping\n_lesson = stopping.Miniature(globals())")
+    for index, cell in enumerate(cells):
+        assert kernel.run(cell, f"cell {index}").error is None
+    (index,) = [index for index, cell in enumerate(cells) if cell.startswith("trial = ")]
+    kernel.tell("_lesson.old = trial; _lesson.endless = 1")
+    stopped = kernel.run(cells[index].replace("seed=3", "seed=33"), f"cell {index}")
+    assert stopped.error == "KeyboardInterrupt" and "removed: " in "".join(stopped.shown)
+    assert kernel.tell("ga.set_aside['trial'] is _lesson.old, len(grid)") == "(True, 72)"
+    needs_it = re.compile(r"\b(trial|findings|judged|simpler)\b")
+    for cell in reversed(cells[index + 1 :]):  # so that no failed cell has warned the reader
+        assert not needs_it.search(cell) or kernel.run(cell).error == "NameError", cell
+
+
+def test_stop_keeps_what_the_cell_needs_and_what_other_runs_made(kernel):
+    kernel.tell(
+        "from labkit import ga; from lessons.stopping import announce\n"
+        "def run(**more): return ga.evolve(ga.each(sum), ga.Bits(9), progress=False, **more)\n"
+        "endless = dict(generations=10**6, callback=lambda s: s.generation == 1 and announce())"
+    )
+    kernel.run("result = run(generations=1)\nbaseline = result.best_fitness", "first")
+    kernel.run("result = run(**endless, initial=result.population)", "goes on")
+    kernel.run("try: result = run(**endless)\nexcept KeyboardInterrupt: pass", "catches")
+    assert kernel.tell("result.generations") == "1"
+    kernel.run("result = run(**endless)", "second")
+    assert kernel.run("result").error == "NameError" and kernel.run("baseline").error is None

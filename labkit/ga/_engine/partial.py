@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from labkit.ga._engine.interrupts import stop_never_lost
+from labkit.ga._engine.old_results import note_cell, set_aside_after
 
 Raw = TypeVar("Raw")
 Final = TypeVar("Final")
 
-STOPPED = (
-    "This was stopped, so it has no result. If you had run it before, your variable still holds "
-    "the OLD result. To get a new one, run it again."
-)
+STOPPED = "This was stopped, so it has no result. Run it again: do not go on with an OLD result."
 NOTE = "ga.so_far() gives the work that was done before this, marked as partial."
 _latest: Callable[[], Any] | None = None
 
@@ -35,12 +33,15 @@ def so_far() -> Any:
 def keeping_work(work_done: Callable[[str], Callable[[], Any] | None]) -> Iterator[None]:
     """If the block is cut short, `work_done(reason)` says how `so_far` can collect its work."""
     global _latest
+    note_cell()
     try:
         with stop_never_lost():
             yield
     except BaseException as error:
         stopped = isinstance(error, KeyboardInterrupt)
         _latest = work_done("interrupted" if stopped else "error")
+        if stopped and STOPPED not in getattr(error, "__notes__", ()):
+            set_aside_after(error)
         for note, applies in (STOPPED, stopped), (NOTE, _latest is not None):
             if applies and note not in getattr(error, "__notes__", ()):
                 error.add_note(note)
