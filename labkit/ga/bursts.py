@@ -84,9 +84,10 @@ class Bursts(Mutation):
             if stalled.all():
                 return self._burst.mutate(children, rng, encoding)
             if stalled.any():
-                rows = stalled.repeat(len(children) // len(stalled))  # one run after another
-                shaken = children[rows]  # a copy, before they are mutated in the usual way
-                mutants = self.mutate(children, rng, encoding)
-                mutants[rows] = self._burst.mutate(shaken, rng, encoding)
-                return mutants
+                runs, length = len(stalled), encoding.length  # the rows come run by run
+                shaken = children.reshape(runs, -1)[stalled]  # a copy, before the usual mutation
+                mutants = self.mutate(children, rng, encoding).reshape(runs, -1)
+                burst = self._burst.mutate(shaken.reshape(-1, length), rng, encoding)
+                mutants[stalled] = burst.reshape(shaken.shape)
+                return mutants.reshape(children.shape)
         return self.mutate(children, rng, encoding)

@@ -128,12 +128,13 @@ class Encoding:
     def bounds_at(self, positions: Array) -> tuple[Array, Array]:
         """The bounds of the genes at `positions`, in chromosomes that are laid end to end."""
         if self.same_bounds:
-            return self._first_bounds  # one number serves them all
+            return self.first_bounds  # one number serves them all
         genes = positions % self.length
         return self.bounds[0][genes], self.bounds[1][genes]
 
     @cached_property
-    def _first_bounds(self) -> tuple[Array, Array]:
+    def first_bounds(self) -> tuple[Array, Array]:
+        """The bounds of the first gene."""
         return self.bounds[0][0, ...], self.bounds[1][0, ...]
 
     def distance(self, these: Array, those: Array) -> Array:

@@ -90,6 +90,7 @@ class Evolution(Search):
         twins = self.plan.crossover.cross(mothers, fathers, self.rng, self.encoding)
         if self.guarded:  # a user's own class takes part, so check what was made
             twins = checked_chromosomes(twins, (2, *fathers.shape), self.encoding, "crossover")
+        del both, mothers, fathers  # the next array can then reuse their memory, which is quicker
         return self._by_run(twins)
 
     def mutate(self, chromosomes: Array) -> Array:

@@ -73,8 +73,10 @@ class GeneMutation(Mutation):
 
     def choose_genes(
         self, chromosomes: int, rng: Generator, encoding: Encoding
-    ) -> tuple[Array, Array, Array]:
+    ) -> tuple[Array | slice, Array, Array]:
         """The positions in that long row of the genes that the `rate` picks, and their bounds."""
+        if self.rate == 1 and self.per == "gene" and encoding.same_bounds:
+            return slice(None), *encoding.first_bounds  # all of them, without listing each
         chosen = mutation_sites(self.rate, self.per, chromosomes, rng, encoding)
         low, high = encoding.bounds_at(chosen)
         return chosen, low, high

@@ -47,13 +47,12 @@ def pick(individuals: Array, positions: Array) -> Array:
 
 def best_of(entrants: Array, merit: Array) -> Array:
     """The winner of each contest among `entrants[:, run, contest]`. The first wins a tie."""
-    if len(merit) > 1:  # lay the runs end to end, as if they were one
-        starts = row_starts(*merit.shape)
-        return best_of(entrants + starts, merit.reshape(1, -1)) - starts
-    winners, merits = entrants[0], merit[0]
+    merits = pick(merit, entrants)
+    winners, to_beat = entrants[0], merits[0]
     for rival in range(1, len(entrants)):
-        rivals = entrants[rival]
-        winners = np.where(merits[rivals] > merits[winners], rivals, winners)
+        if rival > 1:
+            to_beat = np.maximum(to_beat, merits[rival - 1])
+        winners = np.where(merits[rival] > to_beat, entrants[rival], winners)
     return winners
 
 
@@ -105,16 +104,15 @@ def swap_genes(mothers: Array, fathers: Array, where: Array) -> Array:
     if (kind := mothers.dtype) != fathers.dtype:
         mothers, fathers = np.array([mothers, fathers])  # which gives them one type
         kind = mothers.dtype
-    if kind.kind != "i":
-        raw = _RAW[kind.itemsize]
-        return swap_genes(mothers.view(raw), fathers.view(raw), where).view(kind)
-    children = np.empty((2, *mothers.shape), kind)
+    marks, raw = np.asarray(where, bool), _RAW[kind.itemsize]
+    if raw is not kind:
+        mothers, fathers = mothers.view(raw), fathers.view(raw)
+    children = np.empty((2, *mothers.shape), raw)
     difference = np.bitwise_xor(mothers, fathers, children[1])
-    marks = np.asarray(where, bool)
-    difference *= marks.view(kind) if kind.itemsize == 1 else marks.astype(kind)
+    difference *= marks.view(raw) if raw.itemsize == 1 else marks.astype(raw)
     np.bitwise_xor(mothers, difference, children[0])
     difference ^= fathers  # it is now the second children
-    return children
+    return children if raw is kind else children.view(kind)
 
 
 def genes_after(cuts: ArrayLike, length: int) -> Array:
@@ -240,12 +238,14 @@ def different_integers(count: int, limit: int, columns: int, rng: Generator) -> 
     """`columns` columns, each a random set of `count` different numbers from 0 to `limit` - 1."""
     if count > 8:  # the method below compares every pair
         return rng.random((columns, limit)).argpartition(count - 1, axis=1)[:, :count].T
-    drawn = np.empty((count, columns), np.intp)
-    for row, top in enumerate(range(limit - count, limit)):  # Floyd's method
-        number = random_below(top + 1, columns, rng)
-        for earlier in drawn[:row]:
-            number[number == earlier] = top
-        drawn[row] = number
+    # Floyd's method: each row draws up to its own top, and takes the top if its number is taken.
+    tops, shares = range(limit - count, limit), rng.random((count, columns))
+    for row, top in enumerate(tops):
+        shares[row] *= top + 1
+    drawn = shares.astype(np.intp)
+    for row in range(1, count):
+        for earlier in range(row):
+            np.putmask(drawn[row], drawn[row] == drawn[earlier], tops[row])
     return drawn
 
 

@@ -54,7 +54,9 @@ def mutation_sites(
         return hits
     # One gene changes in each segment, or chromosome, that is hit.
     if lengths.count(lengths[0]) == len(lengths):
-        return hits * lengths[0] + random_below(lengths[0], len(hits), rng)
+        hits *= lengths[0]
+        hits += random_below(lengths[0], len(hits), rng)
+        return hits
     chromosome, segment = np.divmod(hits, len(lengths))
     starts = np.cumsum(lengths) - lengths
     return chromosome * encoding.length + starts[segment] + rng.integers(np.take(lengths, segment))

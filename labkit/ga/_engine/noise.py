@@ -6,8 +6,6 @@ A child is often an exact copy of its parent, so this costs no evaluation until 
 import weakref
 from typing import Any
 
-import numpy as np
-
 from labkit.ga._engine.arrays import pick
 from labkit.ga._engine.calls import same_values
 from labkit.ga._engine.runs import reaches_target
@@ -33,14 +31,14 @@ class NoiseWatch:
         generation = self.runs.generation + 1
         if generation < self.next_look:
             return
-        runs = slice(max(1, CHILDREN // children.size))
-        mothers = couples[0, runs, : min(CHILDREN, children.size)]  # of the first children
-        young = _part(children, runs, mothers.shape[1])
-        copies = (young.chromosomes == pick(parents.tested[runs], mothers)).all(axis=2)
-        if _differ(young, _part(parents, runs, None).take(mothers), copies):
+        mothers = couples[0, : max(1, CHILDREN // children.size), :CHILDREN]
+        runs, count = mothers.shape  # the first child of couple c has place c
+        alike = children.chromosomes[:runs, :count] == pick(parents.tested[:runs], mothers)
+        run, place = alike.all(axis=2).nonzero()
+        if len(run) and _differ(children, parents, (run, place), (run, mothers[run, place])):
             self._ask_again(children)
         else:
-            self.agreed += np.count_nonzero(copies)
+            self.agreed += len(run)
             self.check_without_copies(children)
         sure = self.agreed >= ENOUGH or self.asked or generation >= LONG
         self.next_look = 4 * generation if sure else generation + 1
@@ -59,18 +57,14 @@ class NoiseWatch:
         if newcomers.size <= self.runs.unspent and not self.runs.settings.cache:
             again = self.search.evaluate(newcomers.chromosomes)
             self.asked = True
-            if _differ(newcomers, again, np.ones(again.chromosomes.shape[:2], bool)):
+            if _differ(newcomers, again):
                 self.evaluator.note_noise()
 
 
-def _part(population: Population, runs: slice, size: int | None) -> Population:
-    return Population(*(None if each is None else each[runs, :size] for each in population[:3]))
-
-
-def _differ(these: Population, those: Population, where: Array) -> bool:
+def _differ(these: Population, those: Population, here: Any = ..., there: Any = ...) -> bool:
     for ours, theirs in (these.fitness, those.fitness), (these.violation, those.violation):
         if ours is not None and theirs is not None:
-            one, other = ours[where], theirs[where]
+            one, other = ours[here], theirs[there]
             if (one != other).any() and not same_values(one, other, ours).all():
                 return True
     return False
