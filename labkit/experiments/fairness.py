@@ -55,7 +55,7 @@ def confirmed(runs: Sequence[Any], problem: Mapping[str, Any]) -> Sequence[Any]:
             "its best individuals. Does it ignore the constraints, or change the fitness? Does a "
             "row's fitness depend on the other rows? Then it cannot be compared with other methods."
         )
-    if any(run.solved for run in runs):
+    if any(run.reason in ("target", "unconfirmed") for run in runs):
         raise ValueError(
             "the fitness is noisy, so a run reaches its target by luck. Compare with target=None: "
             "each run's best is then judged on fresh evaluations."

@@ -23,8 +23,8 @@ def evolve(settings: OneRunSettings) -> Result:
             `Reals`, the default operators are then `SimulatedBinary` and `Polynomial`.
         constraints: A function like `fitness` that returns one or more values a row. An
             individual is feasible if all of them are 0 or less. Floats are hardly ever exactly
-            equal, so write an equality h = 0 as `abs(h) - 1e-3`, with `ranking=ga.Penalty(weight)`.
-            Take the least of the weights 1, 3, 10, 30 … with which the result is `feasible`.
+            equal, so write an equality h = 0 as `abs(h) - 1e-3`. If nothing feasible is found,
+            give the run more generations, or allow a larger error.
         population: The number of individuals.
         generations: Stop after this many. The default is 200, unless there is a budget or a
             time limit.

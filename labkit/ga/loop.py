@@ -16,10 +16,9 @@ import numpy as np
 
 from labkit.ga._engine.arrays import pick
 from labkit.ga._engine.checkpoint import as_begun
-from labkit.ga._engine.final_round import final_round_cost
 from labkit.ga._engine.guards import checked_chromosomes
-from labkit.ga._engine.noise import NoiseWatch
 from labkit.ga._engine.plan import plan_for
+from labkit.ga._engine.tolerance import begin_tolerance, end_tolerance_in_time, with_tolerance
 from labkit.ga.arguments import Array
 from labkit.ga.population import Population
 from labkit.ga.ranking import Scores, merit
@@ -31,25 +30,20 @@ class Evolution(Search):
     """A genetic algorithm. Each stage hands its work to the part that the settings name."""
 
     several_objectives = True
+    makes_copies = True
     trusted = True
 
     def __init__(self, settings: EvolutionSettings) -> None:
         settings = as_begun(settings)
         self.plan = plan_for(settings)
         super().__init__(settings, settings.population, self.plan.cost, parts=self.plan)
-        self.watch = NoiseWatch(self)
 
     def start(self) -> Population:
-        """Generation 0."""
+        """Generation 0, which also shows whether the feasible region is thin."""
         population = super().start()
-        self.watch.check_without_copies(population)
-        return self._accounted(population)
-
-    def resume(self) -> bool:
-        """Take up a checkpoint. Noise may have cost it more than its generations show."""
-        if resumed := super().resume():
-            self._fit_budget(self.runs.generation)
-        return resumed
+        if self.plan.may_tolerate:
+            begin_tolerance(self.runs, self.evaluator.least_kept)
+        return population
 
     def step(self, parents: Population) -> Population:
         """Make the next generation from this one."""
@@ -61,7 +55,7 @@ class Evolution(Search):
         children = self.evaluate(chromosomes)
         parents = self.retest(parents, children)  # only if the fitness is noisy
         children = self.improve(children)  # only if there is a local search
-        return self._accounted(self.choose_survivors(children, parents))
+        return self.choose_survivors(children, parents)
 
     def migrate(self, population: Population) -> Population:
         """Move the migrants, if it is their time."""
@@ -77,6 +71,8 @@ class Evolution(Search):
     def select(self, parents: Population) -> Array:
         """The positions of the parents, as `couples[mother or father, run, couple]`."""
         plan = self.plan
+        if "thin" in self.state:  # only if a constraint is very hard to keep
+            end_tolerance_in_time(self.runs)
         scores = self.rank(parents)
         # The structure says who may meet, by default everyone, and calls `selection.select`.
         self.couples = plan.structure.couples(plan.selection, scores, plan.births, self.rng)
@@ -156,25 +152,15 @@ class Evolution(Search):
         # With constraints or several objectives, a score is a place. Survival may have left it.
         places = population.score
         if places is None:
+            if "thin" in self.state:
+                population = with_tolerance(population, self.state["thin"])
             places = ranking.scores(population, goal).merit
         way = goal if isinstance(goal, str) else goal[0]  # as a user's own selection expects
         return Scores(merit(places, way), way)
 
-    def _accounted(self, population: Population) -> Population:
-        """The same new generation, once the stop rules have allowed for any noise."""
-        if self.evaluator.noisy:
-            self.runs.note_typical(population)
-        if self.evaluator.noisy or self.watch.asked:
-            self._fit_budget(self.runs.generation + 1)
-        return population
-
-    def _fit_budget(self, generation: int) -> None:
-        plan, cost, kept_back = self.plan, self.plan.cost, 0
-        if self.evaluator.noisy:
-            cost += plan.retests * plan.groups
-            budget = self.settings.max_evaluations or 0
-            kept_back = final_round_cost(budget, self.size, self.settings)
-        self.runs.fit_budget(generation, cost, kept_back)
+    def step_cost(self) -> int:
+        """Noise adds the parents that are evaluated again."""
+        return self.plan.cost + self.evaluator.noisy * self.plan.retests * self.plan.groups
 
     def _by_run(self, twins: Array) -> Array:
         """Lay out `twins[first or second, couple]` as one row of children for each run."""

@@ -46,6 +46,7 @@ class Run:
     violation: float = 0.0
     noisy: bool = False
     draws: int = 0
+    zero_or_one: tuple[int, ...] = ()  # the constraints' columns that gave no other values
 
     _none_feasible = "nothing feasible was found"
 
@@ -74,15 +75,25 @@ class Run:
             f"no: {self._none_feasible}. The constraints are broken by {self.violation:.6g}. "
             "If one is an equality, see `constraints` in help(ga.evolve)"
         )
+        if self.draws:
+            broken = f"not always: the constraints are broken by {self.violation:.6g} on average"
         noise = "yes, and the fitness above was not checked again, so it is partly luck"
         if self.draws:
             noise = f"yes, so the fitness above is the mean of {self.draws} fresh evaluation(s)"
         return {
             **({"Noisy": noise} if self.noisy else {}),
             **({} if self.feasible else {"Feasible": broken}),
+            **self._doubts(),
             "Generations": f"{self.generations:,}",
             "Evaluations": f"{self.evaluations:,}",
             "Stopped because": REASONS[self.reason],
+        }
+
+    def _doubts(self) -> dict[str, str]:
+        return {
+            f"Check constraint {column + 1}": "it gave only 0 and 1, and 1 counted as BROKEN. "
+            "If it is a comparison, such as x <= 5, write x - 5"
+            for column in self.zero_or_one
         }
 
     def __repr__(self) -> str:
@@ -109,7 +120,7 @@ class Result(Run):
             "Best individual": display.individual(self.best),
             "Best fitness": f"{self.best_fitness:.10g}",
         }
-        if self.standard_error is not None:
+        if self.standard_error:
             best["Best fitness"] = f"{self.best_fitness:.6g} ± {self.standard_error:.2g}"
         return best | ({} if self.archive is None else self.archive.facts()) | super()._facts()
 
@@ -175,6 +186,7 @@ class Results(tuple[Result, ...]):
             spread = f"{min(best):.6g}, {np.median(best):.6g}, {max(best):.6g}"
             facts["Best fitness: lowest, median, highest"] = spread
         spent = np.median([run.evaluations for run in self])
+        facts |= self[0]._doubts() if self else {}
         return facts | {"Median evaluations": f"{spent:,.0f}"}
 
     def __repr__(self) -> str:

@@ -9,8 +9,9 @@ import numpy as np
 
 from labkit.ga._engine.checkpoint import Checkpoint
 from labkit.ga._engine.evaluation import Evaluator
-from labkit.ga._engine.final_round import after_final_round
+from labkit.ga._engine.final_round import after_final_round, final_round_cost
 from labkit.ga._engine.guards import checked_chromosomes, is_trusted
+from labkit.ga._engine.noise import NoiseWatch
 from labkit.ga._engine.partial import keeping_work
 from labkit.ga._engine.runs import Runs
 from labkit.ga.arguments import Array, Shape
@@ -31,6 +32,7 @@ class Search(ABC):
     """
 
     several_objectives: ClassVar[bool] = False
+    makes_copies: ClassVar[bool] = False  # which show noise for free: see `_engine/noise.py`
     trusted: ClassVar[bool] = False  # see `_engine/guards.py`
 
     def __init__(
@@ -40,20 +42,27 @@ class Search(ABC):
             raise ValueError("This method takes one objective. For several, use ga.evolve.")
         self.settings, self.encoding, self.size = settings, settings.encoding, size
         self.guarded = not is_trusted((self, self.encoding, parts))
-        self.runs = Runs(settings, size, size if cost is None else cost)
+        self.cost = size if cost is None else cost
+        self.runs = Runs(settings, size, self.cost)
         self.evaluator = Evaluator(settings)
+        self.watch = NoiseWatch(self)
         self.checkpoint = Checkpoint(self) if settings.checkpoint is not None else None
         self.rng = np.random.default_rng(settings.seed)
 
     def search(self) -> Results:
         """Make a first population, then one generation after another until every run stops."""
         if not self.resume():
-            self.runs.add(self.start())
+            first = self.start()
+            self.watch.check_without_copies(first, now=not self.makes_copies)
+            self.runs.add(first)
+        self.allow_for_noise()
         for population in self.runs.while_any_goes(self.checkpoint):
             self.runs.add(self.step(population))
+            if self.watch.asked or self.evaluator.noisy:
+                self.allow_for_noise()
         if self.evaluator.noisy:
             self.runs.endings = [after_final_round(e, self.evaluator) for e in self.runs.endings]
-        return self.runs.results(self.evaluator.noisy)
+        return self.runs.results(self.evaluator)
 
     def start(self) -> Population:
         """Generation 0: random chromosomes, after any that the user gave."""
@@ -77,6 +86,23 @@ class Search(ABC):
         population = self.evaluator(chromosomes)
         self.runs.count(population)
         return population
+
+    def allow_for_noise(self) -> None:
+        """Let the stop rules allow for what noise has cost, and for a final round."""
+        runs, budget = self.runs, self.settings.max_evaluations
+        if self.evaluator.noisy:
+            runs.note_typical()
+        if budget is not None:
+            kept_back = self.evaluator.noisy * final_round_cost(budget, self.size, self.settings)
+            runs.end_within(self.steps_within(budget - kept_back))
+
+    def steps_within(self, budget: int) -> int:
+        """How many more steps fit in this `budget`."""
+        return (budget - self.runs.evaluations) // self.step_cost()
+
+    def step_cost(self) -> int:
+        """The evaluations that a step takes in one run."""
+        return self.cost
 
     def no_worse(self, these: Population, those: Population) -> Array:
         """Place by place, whether `these` are at least as good as `those`."""

@@ -25,16 +25,20 @@ class CovarianceAdaptation(Descent):
 
     def __init__(self, settings: CovarianceSettings) -> None:
         super().__init__(settings)
-        self.grows, self.budget = settings.grows, settings.max_evaluations
+        self.grows = settings.grows
         self.patience = LOOK_EVERY * (7 + self.look_every // LOOK_EVERY)  # generations
         self.look_every = LOOK_EVERY
-        self.runs.last = self.generations_left(spent=self.size)
+        self.runs.last = self.generations_left(self.size, settings.max_evaluations)
 
     def resume(self) -> bool:
         """A checkpoint may have spent its evaluations on generations of other sizes."""
         if resumed := super().resume():
-            self.runs.last = self.runs.generation + self.generations_left(self.runs.evaluations)
+            self.runs.last = np.inf  # `steps_within` is asked next
         return resumed
+
+    def steps_within(self, budget: int) -> int:
+        """The generations grow as the run goes on."""
+        return self.generations_left(self.runs.evaluations, budget)
 
     def stage(self, spent: int) -> tuple[int, float]:
         """The children of a generation after `spent` evaluations, and when their number doubles."""
@@ -45,13 +49,13 @@ class CovarianceAdaptation(Descent):
         factor = 2 ** ((1 + spent // first_stage).bit_length() - 1)
         return factor * self.size, (2 * factor - 1) * first_stage
 
-    def generations_left(self, spent: int) -> int:
+    def generations_left(self, spent: int, budget: int) -> int:
         """How many more generations fit in the budget."""
         children, end = self.stage(spent)
-        fitting, in_stage = (self.budget - spent) // children, np.ceil((end - spent) / children)
+        fitting, in_stage = (budget - spent) // children, np.ceil((end - spent) / children)
         if fitting <= in_stage:
             return max(fitting, 0)
-        return int(in_stage) + self.generations_left(spent + int(in_stage) * children)
+        return int(in_stage) + self.generations_left(spent + int(in_stage) * children, budget)
 
     def step(self, population: ga.Population) -> ga.Population:
         """Make a generation. Once it has grown, the history keeps a sample, from best to worst."""

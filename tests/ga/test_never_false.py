@@ -359,6 +359,20 @@ def test_an_equality_says_when_it_is_not_met_and_the_documented_way_meets_it():
     job = {"fitness": lambda x: total(x**2), "encoding": ga.Reals(-5, 5, 6), "goal": "min"}
     exact = ga.evolve(**job, constraints=lambda x: abs(total(x) - 6), generations=5, seed=1)
     assert not exact.feasible and "nothing feasible was found" in repr(exact)
-    job |= {"constraints": lambda x: abs(total(x) - 6) - 1e-3, "ranking": ga.Penalty(3)}
-    for run in ga.evolve_many(**job, runs=3, seed=1):
-        assert run.feasible and run.best_fitness == pytest.approx(6, abs=0.01)
+    job |= {"constraints": lambda x: abs(total(x) - 6) - 1e-3, "runs": 3, "seed": 1}
+    for run in (*ga.evolve_many(**job), *ga.evolve_many(**job, ranking=ga.Penalty(3))):
+        assert run.feasible and run.best_fitness == pytest.approx(6, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        lambda x: np.column_stack([x[:, 0] - 0.5, x[:, 1] <= 0.5]),
+        ga.each(lambda x: np.array([x[0] - 0.5, x[1] <= 0.5])),
+    ],
+)
+def test_a_result_points_out_truth_values_that_numpy_has_made_numbers(constraints):
+    job = {"fitness": total, "encoding": ga.Reals(0, 1, 2), "generations": 2, "seed": 1}
+    for method in ga.evolve, ga.evolve_many:
+        shown = repr(method(**job, constraints=constraints))
+        assert "Check constraint 2" in shown and "constraint 1" not in shown

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labkit import experiments, ga
+from labkit import experiments, ga, strategies
 
 BOWL = {"encoding": ga.Reals(-5, 5, 5), "goal": "min", "seed": 1}
 
@@ -73,6 +73,18 @@ def test_noise_is_noticed_even_if_no_child_is_a_copy_or_all_rows_share_it():
     weather = iter(np.random.default_rng(1).normal(size=999).tolist())
     run = ga.evolve(lambda x: cost(x) + next(weather), **BOWL, generations=40)
     assert run.noisy and run.standard_error > 0.1
+
+
+@pytest.mark.parametrize(
+    "method", [strategies.cma_es, strategies.anneal, experiments.random_search]
+)
+def test_the_other_methods_report_a_fresh_mean_too(method):
+    noisy, rows = rough(1), []
+    runs = method(lambda x: rows.append(len(x)) or noisy(x), **BOWL, max_evaluations=2000, runs=2)
+    assert sum(rows) == sum(run.evaluations for run in runs)
+    for run in runs:
+        assert run.evaluations <= 2000 and run.draws >= 20
+        assert run.best_fitness == pytest.approx(cost(run.best), rel=0.8)
 
 
 def test_a_front_has_fresh_values():

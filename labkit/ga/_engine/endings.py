@@ -6,6 +6,7 @@ import numpy as np
 
 from labkit.ga._engine.arrays import as_individual, widened
 from labkit.ga._engine.best import Best, updated
+from labkit.ga._engine.evaluation import Evaluator
 from labkit.ga._engine.fronts import Fronts
 from labkit.ga._engine.recorder import Recorder
 from labkit.ga.arguments import Array
@@ -74,7 +75,7 @@ def _forgotten(seen: Population, doubtful: set[bytes]) -> Population:
 
 
 def results_of(
-    endings: list[Ending], settings: Settings, recorder: Recorder, noisy: bool
+    endings: list[Ending], settings: Settings, recorder: Recorder, evaluator: Evaluator
 ) -> Results:
     """The results in the order of the runs. A run that evaluated nobody has none."""
     found = {}
@@ -82,18 +83,23 @@ def results_of(
         for place, run in enumerate(ending.runs.tolist()):
             if ending.evaluations[place]:
                 history = recorder.history(run, ending.generation + 1)
-                found[run] = _result(ending, place, settings, history, noisy)
+                found[run] = _result(ending, place, settings, history, evaluator)
     return Results(found[run] for run in sorted(found))
 
 
 def _result(
-    ending: Ending, place: int, settings: Settings, history: History | NoHistory, noisy: bool
+    ending: Ending,
+    place: int,
+    settings: Settings,
+    history: History | NoHistory,
+    evaluator: Evaluator,
 ) -> Any:
-    last, reason = ending.population, ending.reasons[place]
+    last, reason, noisy = ending.population, ending.reasons[place], evaluator.noisy
     common = {
         "reason": "unconfirmed" if reason == "target" and noisy and not ending.draws else reason,
         "noisy": noisy,
         "draws": ending.draws,
+        "zero_or_one": tuple(at for at, broken in (evaluator.zero_or_one or {}).items() if broken),
         "goal": settings.goal,
         "evaluations": int(ending.evaluations[place]),
         "history": history,

@@ -35,6 +35,8 @@ class Evaluator:
         self.first: Population | None = None
         self.noisy = False  # until one chromosome is seen to get two values
         self.on_trust: set[bytes] = set()  # chromosomes whose fitness a checkpoint has lent
+        self.zero_or_one: dict[int, bool] | None = None  # such constraints: has each given a 1?
+        self.least_kept = 1.0  # the share of generation 0 that keeps its hardest constraint
         self.repeats = dict.fromkeys(self.calls, 0)  # the calls in which the cache has helped
 
     @cached_property
@@ -60,7 +62,11 @@ class Evaluator:
         values = self._cached if self.settings.cache or self.caches["fitness"] else self.values
         violation = None
         if "constraints" in self.calls:
-            violation = _violation(values("constraints", rows)).reshape(chromosomes.shape[:2])
+            constraints = values("constraints", rows)
+            self._note_zeros_and_ones(constraints)
+            if self.first is None:
+                self.least_kept = float((constraints <= 0).mean(axis=0).min())
+            violation = _violation(constraints).reshape(chromosomes.shape[:2])
         try:
             fitness = values("fitness", rows)
         except BaseException as error:
@@ -90,6 +96,17 @@ class Evaluator:
         else:
             individuals = self.encoding.solutions(rows)
         return self.calls[name](individuals.view())
+
+    def _note_zeros_and_ones(self, constraints: Array) -> None:
+        """Stacked beside numbers, True and False look like a count. Only the user can tell."""
+        if self.zero_or_one is None:
+            self.zero_or_one = dict.fromkeys(range(constraints.shape[1]), False)
+        self.zero_or_one = {
+            column: broken or bool(values.any())
+            for column, broken in self.zero_or_one.items()
+            if (values := constraints[:, column : column + 1]).size
+            and ((values == 0) | (values == 1)).all()
+        }
 
     def _population(self, chromosomes: Array, values: Array, violation: Array | None) -> Population:
         values = values.reshape(chromosomes.shape[:2] + self.settings.columns)

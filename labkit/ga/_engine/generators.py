@@ -65,6 +65,8 @@ class _Finder(cloudpickle.Pickler):
         self.names: set[str] = set()  # that its code uses
 
     def reducer_override(self, held: Any) -> Any:
+        if isinstance(held, np.ndarray) and held.dtype != object:
+            return tuple, ()  # it holds no generator, and may be huge
         if isinstance(code := held.__code__ if isinstance(held, FunctionType) else held, CodeType):
             self.names.update(code.co_names)
         if _is_generator(held):

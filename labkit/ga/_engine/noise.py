@@ -1,6 +1,7 @@
 """Noticing that a function is noisy: one chromosome gets two values.
 
-A child is often an exact copy of its parent, so this costs no evaluation until they disagree.
+A child is often an exact copy of its parent, so in a GA this costs no evaluation until they
+disagree. Without copies, a function that shows signs of drawing random numbers is asked twice.
 """
 
 import weakref
@@ -18,7 +19,7 @@ LONG = 16  # generations: a long time to go without any copy
 
 
 class NoiseWatch:
-    """Watches a GA's evaluations, and sets `evaluator.noisy`."""
+    """Watches a search's evaluations, and sets `evaluator.noisy`."""
 
     def __init__(self, search: Any) -> None:
         self.runs, self.evaluator = search.runs, search.evaluator
@@ -39,23 +40,23 @@ class NoiseWatch:
             self._ask_again(children)
         else:
             self.agreed += len(run)
-            self.check_without_copies(children)
+            self.check_without_copies(children, now=generation == LONG)
         sure = self.agreed >= ENOUGH or self.asked or generation >= LONG
         self.next_look = 4 * generation if sure else generation + 1
 
-    def check_without_copies(self, newcomers: Population) -> None:
-        """If there has been no copy for long, or luck may have reached the target, pay to know."""
+    def check_without_copies(self, newcomers: Population, now: bool) -> None:
+        """Pay to know, if it is time `now` or if luck may have reached the target."""
         runs = self.runs
         if self.agreed or self.asked:
             return
         won = runs.settings.target is not None and reaches_target(runs.best, runs.settings).any()
-        if (won or runs.generation + 1 == LONG) and self.evaluator.uses_chance:
+        if (won or now) and self.evaluator.uses_chance:
             self._ask_again(newcomers)
 
     def _ask_again(self, newcomers: Population) -> None:
         """Repeat the very same call. A fitness that is scaled by the population is not noisy."""
         if newcomers.size <= self.runs.unspent and not self.runs.settings.cache:
-            again = self.search.evaluate(newcomers.chromosomes)
+            again = self.search.evaluate(newcomers.tested)
             self.asked = True
             if _differ(newcomers, again):
                 self.evaluator.note_noise()

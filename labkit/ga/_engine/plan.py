@@ -38,6 +38,7 @@ class Plan:
     retests: int  # more, in each group, if the fitness turns out to be noisy
     needs_parents: bool
     keeps_scores: bool
+    may_tolerate: bool  # see `tolerance.py`
     trusted = True  # if all its parts are
 
 
@@ -72,6 +73,9 @@ def plan_for(settings: EvolutionSettings) -> Plan:
         retests=0 if archive else min(survival.retests(size // groups), size // groups),
         needs_parents=names_parents or survival.needs_parents,
         keeps_scores=ranking.only_order and groups == 1,
+        may_tolerate=is_auto(settings.ranking)
+        and isinstance(ranking, FeasibilityFirst)
+        and (encoding.kind, groups, archive) == ("Reals", 1, None),
     )
 
 

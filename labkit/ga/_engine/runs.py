@@ -51,10 +51,10 @@ class Runs:
         """The evaluations that each run may still make."""
         return (self.settings.max_evaluations or math.inf) - self.evaluations
 
-    def fit_budget(self, generation: int, cost: int, kept_back: int) -> None:
-        """End sooner if the generations after this one, at this `cost`, would overspend."""
-        if self.unspent - kept_back < (self.last - generation) * cost:
-            self.last, self.limit = generation + (self.unspent - kept_back) // cost, "budget"
+    def end_within(self, steps: int) -> None:
+        """The budget allows no more than so many further steps."""
+        if self.generation + steps < self.last:
+            self.last, self.limit = self.generation + steps, "budget"
 
     def count(self, evaluated: Population) -> None:
         """Note that these individuals have been evaluated."""
@@ -66,11 +66,11 @@ class Runs:
         if isinstance(goal := self.settings.goal, str):
             self.best = updated(self.best, evaluated, goal, self.generation + 1)
 
-    def note_typical(self, population: Population) -> None:
+    def note_typical(self) -> None:
         """Luck soon sets a record. So with noise, `target` and `patience` go by the median."""
-        if isinstance(goal := self.settings.goal, str):
+        if isinstance(goal := self.settings.goal, str) and (population := self.population):
             middle = best_first(population, goal)[:, population.size // 2, None]
-            self.typical = updated(self.typical, population.take(middle), goal, self.generation + 1)
+            self.typical = updated(self.typical, population.take(middle), goal, self.generation)
 
     def repeat(self, times: int) -> None:
         """Add so many generations that each cost one evaluation, and changed nothing."""
@@ -102,9 +102,9 @@ class Runs:
             assert self.population is not None
             yield self.population
 
-    def results(self, noisy: bool) -> Results:
+    def results(self, evaluator: Evaluator) -> Results:
         """The results of the runs, which have all stopped."""
-        return results_of(self.endings, self.settings, self.history, noisy)
+        return results_of(self.endings, self.settings, self.history, evaluator)
 
     def as_ending(self, reason: str) -> Ending:
         """The runs that are still going, as they would be if they ended now."""
@@ -118,7 +118,7 @@ class Runs:
         if evaluator.unfinished is not None:
             ending = ending.with_unfinished(evaluator.unfinished, goal)
         endings = [each.without(evaluator.on_trust, goal) for each in (*self.endings, ending)]
-        return results_of(endings, self.settings, self.history, evaluator.noisy)
+        return results_of(endings, self.settings, self.history, evaluator)
 
     def _reasons(self) -> dict[int, str]:
         """Why each finished run stops, by its position. A later rule outranks an earlier one."""
