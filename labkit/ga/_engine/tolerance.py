@@ -11,9 +11,9 @@ import numpy as np
 
 from labkit.ga.population import Population
 
-FEW = 0.02  # if less of generation 0 keeps some constraint, the region may be thin
+FEW = 0.005  # if less of generation 0 keeps some constraint, the region may be thin
 TOLERATED = 0.35
-LAST_PART = 0.25  # of a run that has nothing feasible yet: it is left for Deb's rules alone
+LAST_PART = 0.5  # of a run that has nothing feasible yet: it is left for Deb's rules alone
 
 
 def begin_tolerance(runs: Any, least_kept: float) -> None:
