@@ -10,6 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from labkit.ga._engine.arrays import as_individual
+from labkit.ga._engine.draws import mutation_sites
 from labkit.ga.arguments import Array, Shape, whole_number
 from labkit.ga.crossover import Blend, Crossover, Uniform
 from labkit.ga.encoding import Encoding
@@ -247,7 +248,7 @@ class MixedMutation(GeneMutation):
     def mutate(self, chromosomes: Array, rng: Generator, encoding: Any) -> Array:
         """Choose genes by the `rate` along the whole chromosome, and change them kind by kind."""
         genes = chromosomes.flatten()
-        chosen, *_ = self.choose_genes(len(chromosomes), rng, encoding)
+        chosen = mutation_sites(self.rate, self.per, len(chromosomes), rng, encoding)
         kinds = encoding.kinds[chosen % encoding.length]
         for kind in dict.fromkeys(kinds.tolist()):
             these = chosen[kinds == kind]

@@ -145,7 +145,7 @@ def test_a_stop_that_python_drops_still_ends_the_run():
 
     with pytest.raises(KeyboardInterrupt) as stopped:
         ga.evolve(fitness, ga.Bits(8), generations=10**6, time_limit=60, progress=False)
-    assert "run it again" in stopped.value.__notes__[0]
+    assert "Run it again" in stopped.value.__notes__[0]
     assert sys.unraisablehook is hook
 
 

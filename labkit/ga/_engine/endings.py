@@ -57,7 +57,7 @@ class Ending(NamedTuple):
 
 
 def _known(seen: Population) -> Array:
-    return ~np.isnan(seen.fitness).reshape(*seen.fitness.shape[:2], -1).any(axis=2)
+    return np.asarray(~np.isnan(seen.fitness).reshape(*seen.fitness.shape[:2], -1).any(axis=2))
 
 
 def _known_first(seen: Population, goal: str) -> Population:

@@ -39,7 +39,7 @@ def after_final_round(ending: Ending, evaluator: Evaluator) -> Ending:
         return ending
     winners, cost = _winners(ending, evaluator, allowed - draws)
     measured, errors = _means(winners, evaluator, draws)
-    best = updated(None, measured, settings.goal, 0)._replace(found_in=ending.best.found_in)
+    best = updated(None, measured, str(settings.goal), 0)._replace(found_in=ending.best.found_in)
     return ending._replace(
         best=best,
         reasons=_reasons(ending.reasons, best, settings),
@@ -52,7 +52,7 @@ def after_final_round(ending: Ending, evaluator: Evaluator) -> Ending:
 def _winners(ending: Ending, evaluator: Evaluator, allowed: int) -> tuple[Array, int]:
     """Each run's winner, and what it cost to choose. The luckiest of the whole run takes part."""
     assert ending.best is not None
-    last, goal = ending.population, evaluator.settings.goal
+    last, goal = ending.population, str(evaluator.settings.goal)
     count = min(math.isqrt(allowed), last.size + 1)
     leaders = last.take(best_first(last, goal)[:, : max(count - 1, 1)]).tested
     if count < 2:

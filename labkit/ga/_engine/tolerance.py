@@ -1,7 +1,7 @@
 """A thin feasible region, such as that of an equality: the ε-constrained method.
 
 By Deb's rules, a population of floats would only rush to the nearest feasible point, and could not
-move along the thin band from there. So its least infeasible third counts as feasible.
+move along the thin band from there. So its least infeasible part counts as feasible.
 The tolerance shrinks as the population closes in. It guides the search, and is never in a result.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 from labkit.ga.population import Population
 
 FEW = 0.005  # if less of generation 0 keeps some constraint, the region may be thin
-TOLERATED = 0.35
+TOLERATED = 0.42  # with less it stops short, and with more it is slow to become feasible
 LAST_PART = 0.5  # of a run that has nothing feasible yet: it is left for Deb's rules alone
 
 
