@@ -124,9 +124,7 @@ class FixedPoint(_Coding):
 
     def decode_numbers(self, numbers: Array) -> Array:
         """Split each segment into its sign and its size."""
-        sign = numbers >> (self.integer_bits + self.fraction_bits)
-        np.negative(sign, sign)
-        sign |= 1  # so a sign bit of 1 has become -1, and a 0 has become 1
+        sign = 1 - 2 * (numbers >> (self.integer_bits + self.fraction_bits))
         numbers &= self._sign_bit - 1
         numbers *= sign
         values = numbers.astype(float)

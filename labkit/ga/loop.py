@@ -37,6 +37,7 @@ class Evolution(Search):
         settings = as_begun(settings)
         self.plan = plan_for(settings)
         super().__init__(settings, settings.population, self.plan.cost, parts=self.plan)
+        self.moves: Array | None = None  # of the latest migration
 
     def start(self) -> Population:
         """Generation 0, which also shows whether the feasible region is thin."""
@@ -59,6 +60,8 @@ class Evolution(Search):
 
     def migrate(self, population: Population) -> Population:
         """Move the migrants, if it is their time."""
+        if self.settings.structure is None:
+            return population
         self.moves = self.plan.structure.moves(population, self.rank, self.runs.generation)
         return population if self.moves is None else population.take(self.moves)
 

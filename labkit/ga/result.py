@@ -77,9 +77,11 @@ class Run:
         )
         if self.draws:
             broken = f"not always: the constraints are broken by {self.violation:.6g} on average"
-        noise = "yes, and the fitness above was not checked again, so it is partly luck"
+        noise = "yes, and the result was not evaluated again, so its fitness is partly luck"
         if self.draws:
-            noise = f"yes, so the fitness above is the mean of {self.draws} fresh evaluation(s)"
+            noise = f"yes, so the result's fitness is the mean of {self.draws} fresh evaluation(s)"
+        if getattr(self, "archive", None) is not None:
+            noise += ". The archive keeps single values, which are partly luck"
         return {
             **({"Noisy": noise} if self.noisy else {}),
             **({} if self.feasible else {"Feasible": broken}),

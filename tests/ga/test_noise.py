@@ -112,11 +112,16 @@ def test_the_cache_is_refused(fitness):
         ga.evolve(fitness, **BOWL, cache=True)
 
 
-def test_a_result_without_a_final_round_says_that_it_is_lucky():
-    def stop(status):
-        if status.generation == 20:
+@pytest.mark.parametrize("stop_after", [2000, 3900])
+def test_a_run_without_a_whole_final_round_is_partial_and_says_that_it_is_lucky(stop_after):
+    noisy, rows = rough(), []
+
+    def stopped(x):
+        rows.append(len(x))
+        if sum(rows) > stop_after:
             raise KeyboardInterrupt
+        return noisy(x)
 
     with pytest.raises(KeyboardInterrupt):
-        ga.evolve(rough(), **BOWL, callback=stop)
-    assert "partly luck" in repr(ga.so_far())
+        ga.evolve(stopped, **BOWL, max_evaluations=4000)
+    assert ga.so_far().partial and "partly luck" in repr(ga.so_far())

@@ -47,12 +47,13 @@ def pick(individuals: Array, positions: Array) -> Array:
 
 def best_of(entrants: Array, merit: Array) -> Array:
     """The winner of each contest among `entrants[:, run, contest]`. The first wins a tie."""
-    merits = pick(merit, entrants)
-    winners, to_beat = entrants[0], merits[0]
+    if len(merit) > 1:  # lay the runs end to end, as if they were one
+        starts = row_starts(*merit.shape)
+        return best_of(entrants + starts, merit.reshape(1, -1)) - starts
+    winners, merits = entrants[0], merit[0]
     for rival in range(1, len(entrants)):
-        if rival > 1:
-            to_beat = np.maximum(to_beat, merits[rival - 1])
-        winners = np.where(merits[rival] > to_beat, entrants[rival], winners)
+        rivals = entrants[rival]
+        winners = np.where(merits[rivals] > merits[winners], rivals, winners)
     return winners
 
 

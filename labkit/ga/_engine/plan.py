@@ -75,7 +75,8 @@ def plan_for(settings: EvolutionSettings) -> Plan:
         keeps_scores=ranking.only_order and groups == 1,
         may_tolerate=is_auto(settings.ranking)
         and isinstance(ranking, FeasibilityFirst)
-        and (encoding.kind, groups, archive) == ("Reals", 1, None),
+        and (groups, archive) == (1, None)
+        and "Reals" in getattr(encoding, "kinds", [encoding.kind]),
     )
 
 

@@ -118,6 +118,8 @@ class Runs:
         if evaluator.unfinished is not None:
             ending = ending.with_unfinished(evaluator.unfinished, goal)
         endings = [each.without(evaluator.on_trust, goal) for each in (*self.endings, ending)]
+        if evaluator.noisy:  # no run has had its final round
+            endings = [each._replace(reasons=[reason] * len(each.runs)) for each in endings]
         return results_of(endings, self.settings, self.history, evaluator)
 
     def _reasons(self) -> dict[int, str]:
