@@ -115,10 +115,15 @@ class Random(Definition):
         try:
             expect_chances(*task, () if student.in_a_hurry else wrong, **options)
         except Mistake as found:
-            if not (student.in_a_hurry or any(found.label == known.label for known in wrong)):
-                self.look_closer(student, answer, samples)
-                expect_chances(*task, [w for each in allowed for w in each.twice_wrong], **options)
-            raise
+            if student.in_a_hurry or any(found.label == known.label for known in wrong):
+                raise
+            pairs = [pair for each in allowed for pair in each.twice_wrong]
+            try:
+                expect_chances(*task, pairs, **options)
+            except Mistake as again:
+                if not any(again.label == pair.label for pair in pairs):
+                    self.look_closer(student, answer, samples)
+                raise
 
     def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
         """Look for a cause in a simpler view of samples that follow no known law."""

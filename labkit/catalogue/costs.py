@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.catalogue.definition import Known, mistake, step
+from labkit.catalogue.definition import Known, mistake, relative, step
 from labkit.catalogue.exact import BY_VALUE, Exact, has_ties, parts_of_a_row
 from labkit.grading.authoring import Mistake, Student
 from labkit.grading.checks.student import Answer
@@ -278,12 +278,27 @@ class GreedyRepair(Exact):
             "It can still be too heavy: you subtract the weight of items that are not packed.",
             queue=lambda c: c.given(bits=[1] * len(c.bits)).queue,
         )
+        yield relative(
+            "greedy packing",
+            "Yours puts in whatever still fits. Only take items out, until it is light enough.",
+            removed=_left_out_by_packing,
+        )
         yield mistake(
             "position-among-packed",
             "A place in the list of packed items is used as a position in the packing. Look up"
             " which item stands at that place.",
             result=_by_place_among_packed,
         )
+
+
+def _left_out_by_packing(case: GreedyRepair) -> list[int]:
+    room, left_out = case.limit, []
+    for at in reversed(case.queue):
+        if case.weights[at] <= room:
+            room -= case.weights[at]
+        else:
+            left_out.append(at)
+    return left_out
 
 
 def _by_place_among_packed(case: GreedyRepair) -> list[int]:

@@ -275,14 +275,14 @@ class OnePointCrossover(MaskCrossover):
         changes = np.diff(masks) != 0
         gap = (changes.argmax(axis=1) + 1) * changes.any(axis=1)
         if self.children == 1 or self.width:
-            gap = gap * (1 - 2 * masks[:, 0])
+            gap = np.where(masks.all(axis=1), -_SEVERAL, gap * (1 - 2 * masks[:, 0]))
         return np.where(changes.sum(axis=1) > 1, _SEVERAL, gap)[:, None]
 
     def words(self) -> dict[str, Any]:
         """Name the outcome."""
         names = {gap: f"gap {gap}" for gap in range(1, 9)}
         names |= {-gap: f"{name}, with the father's head" for gap, name in names.items()}
-        names |= {0: "no cut", _SEVERAL: "several cuts"}
+        names |= {0: "no cut", _SEVERAL: "several cuts", -_SEVERAL: "all from the father"}
         return {"what": "the cut", "place": "segment", "names": names}
 
     def trials(self, student: Student) -> Iterator[Trial]:
@@ -301,6 +301,7 @@ class OnePointCrossover(MaskCrossover):
             case.read(results),
             results.reshape(len(calls), self.children, -1)[:, 0] != case.mother,
         )
+        cuts[cuts == -_SEVERAL] = 0
         cut, segments = cuts != 0, cuts.shape[1] > 1
         for faulty, label, hint in (
             (

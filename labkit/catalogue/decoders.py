@@ -314,7 +314,12 @@ class ToGray(GrayCode):
             "Compare each bit with the binary bit to its left, not with the Gray bit just written."
         )
         yield mistake("wrong-neighbour", hint, result=lambda c: c.out_of)
-        yield from super().mistakes()
+        yield mistake(
+            "wrong-neighbour",
+            "Each bit is compared with its right neighbour. Keep the first, and take the left one.",
+            result=lambda c: 1 * c.join([*c.bits[1:], 0], c.bits),
+        )
+        yield from (known for known in super().mistakes() if known.label != "reversed-bits")
         hint = "The first bit is compared with the last: position -1 is the end. Just keep it."
         yield mistake("wraps-round", hint, result=lambda c: c.join(np.roll(c.bits, 1), c.bits) * 1)
 

@@ -204,7 +204,7 @@ class Definition:
                 f"There are two mistakes. (1) {one.hint} (2) {other.hint}",
             )
             for one, other in itertools.combinations(self.known, 2)
-            if one.label != other.label and not one.changes.keys() & other.changes.keys()
+            if one.hint != other.hint and not one.changes.keys() & other.changes.keys()
         ]
 
     def say(self, hint: str, label: str = "hint") -> str:

@@ -64,6 +64,18 @@ class Exchange(Random):
         """Expect bits."""
         _expect_bits(calls, (len(self.bits),))
 
+    def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
+        """See whether the number of 1s is kept, and how many bits change."""
+        calls, bits = samples[0], samples[0][0].arguments[0]
+        changes = np.subtract([call.value for call in calls], bits)
+        hint = (
+            "The number of 1s can change, as in bit-flip mutation; the task asks for an exchange."
+            " Turn exactly one 1 into 0, and one 0 into 1."
+        )
+        refuse(calls, changes.sum(axis=1), "count-changed", hint, f"{sum(bits)} ones")
+        hint = "More than two bits change. Exchange just one pair."
+        refuse(calls, np.abs(changes).sum(axis=1) > 2, "several-exchanges", hint)
+
     def check_special(self, student: Student, answer: Answer) -> None:
         """Try all 0s, and all 1s."""
         hint = "With only 0s or only 1s there is nothing to exchange: return a plain copy."
@@ -377,6 +389,15 @@ class DisplacementMutation(OrderMutation):
                     pair for pair in c.options if pair[::way] < pair[::-way]
                 ],
             )
+        end = f"The stretch never goes to the very end. {UPPER_END}"
+        yield mistake(
+            "last-place", end, options=lambda c: [p for p in c.options if p[1] < c.places[-1]]
+        )
+        yield mistake(
+            "last-place",
+            f"{end} It can also go back to where it was, and the two places must differ.",
+            options=lambda c: list(itertools.product(c.places, c.places[:-1])),
+        )
         if "count" in self.parameters:
             hint = "The stretch arrives backwards. It must keep its own order."
             yield mistake("turned-round", hint, stretch=lambda c: c.stretch[::-1])

@@ -822,6 +822,11 @@ class GaussianMutation(GeneMutation):
             yield mistake("rate-ignored", "Every gene changes, whatever the `{rate}`.", rate=1)
         if "lows" in self.parameters:
             yield from _wrong_ends()
+            yield relative(
+                "reset mutation",
+                "Yours draws a new value from the whole range. Add noise to the old one.",
+                mutants=lambda c: _flat(c.low, c.high),
+            )
             stops: dict[str, Any] = {
                 "both ends": lambda c: c.moved,
                 "the low end": lambda c: c.moved.clip(max=c.high),

@@ -480,6 +480,7 @@ class MaxnetStep(Exact):
                 "1": lambda c: 1,
                 "the number of neurons": lambda c: len(c.sums),
             }
+            tops["n - 1"] = lambda c: c.n - 1
             for words, top in tops.items():
                 hint = f"Values are cut off at {words}. Scores reach n, the number of pixels."
                 yield mistake(

@@ -339,12 +339,13 @@ class Tournament(Selection):
                 " not from a best fitness of 0.",
                 winners=lambda c: np.where(np.take(c.fitness, c.winners) > 0, c.winners, 0),
             )
-        if self.goal == "min":
-            yield relative(
-                "roulette selection",
-                "Only the order of the entrants matters.",
-                weights=lambda c: 1 / np.array(c.fitness, float).reshape(len(c.fitness)),
-            )
+        hint = "The entrants are always the first in the list. Draw them with `rng`."
+        yield mistake("not-drawn", hint, contests=lambda c: [c.field[: c.k]])
+        yield relative(
+            "roulette selection",
+            "In a tournament, only the order of the entrants matters.",
+            weights=lambda c: np.abs(c.fitness, dtype=float) ** (1 if c.goal == "max" else -1),
+        )
 
 
 class CrowdedTournament(Tournament):

@@ -137,6 +137,11 @@ class NearestNeighbour(Exact):
             "You measure from home every time. Measure from the town that you have just reached.",
             distances=lambda c: c.distances[[c.home] * len(c.table)],
         )
+        yield mistake(
+            "from-home",
+            "The towns are sorted by their distance from home. Measure anew from each town.",
+            result=lambda c: c.distances[c.home].argsort(kind="stable"),
+        )
         yield mistake("farthest", "You go to the farthest town.", distances=lambda c: -c.distances)
         hint = "Of two towns that are equally near, take the one with the lower number."
         yield mistake("tie", hint, towns=lambda c: c.towns[::-1])
