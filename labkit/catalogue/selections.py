@@ -235,11 +235,8 @@ class Tournament(Selection):
         everybody = self.sample(student, answer, 100, fitness=self.values(student, k), k=k, count=5)
         self.judge(student, answer, [everybody])
         if self.goal == "max":
-            low = (
-                [5, -40, 0, -3, *range(6, self.k + 4)]
-                if self.negative
-                else [5, 0, *range(6, self.k + 8)]
-            )
+            low = [-40, -3, 5, -7, 0, -9] if self.negative else [7, 0, 5, 6]
+            low += range(10, 8 + self.k)
             self.judge(
                 student, answer, [self.sample(student, answer, 300, fitness=low, k=1, count=4)]
             )

@@ -46,7 +46,9 @@ def answer(definition, *mistakes):
 
     def draw(*arguments):
         *given, rng = arguments
-        return cases.setdefault(repr(given), wrong.on(*given)).draw(rng)
+        if repr(given) not in cases:
+            cases[repr(given)] = wrong.on(*given)
+        return cases[repr(given)].draw(rng)
 
     return draw
 
