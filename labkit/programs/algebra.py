@@ -10,7 +10,8 @@ from labkit.programs.primitives import Symbol
 Nodes = tuple[Symbol, ...]  # a formula in prefix order
 Sum = dict[Nodes, float]  # the weight of each term
 ONE: Nodes = (1.0,)  # the term whose weight is the offset
-PLUS, MINUS, TIMES, OVER, ROOT = (FUNCTIONS[name] for name in ("+", "-", "*", "/", "sqrt"))
+PLUS, MINUS, TIMES, OVER = (FUNCTIONS[name] for name in "+-*/")
+ROOT, EXP = FUNCTIONS["sqrt"], FUNCTIONS["exp"]
 
 
 @np.errstate(all="ignore")
@@ -55,6 +56,9 @@ def _applied(function: Function, parts: list[Sum]) -> Sum:
     if function == ROOT:
         weight = abs(_factored(parts[0])[0])  # what can come out of the root
         return {(ROOT, *written(_times(1 / weight, parts[0]))): weight**0.5}
+    if function == EXP and abs(offset := parts[0].get(ONE, 0.0)) < 20:  # a huge one stays inside
+        rest = {term: weight for term, weight in parts[0].items() if term != ONE}
+        return {(EXP, *written(rest, inner=True)): float(np.exp(offset))}
     return {(function, *(node for part in parts for node in written(part, inner=True))): 1.0}
 
 

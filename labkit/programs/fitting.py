@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labkit import ga
+from labkit.ga.arguments import whole_number
 from labkit.programs import algebra, formulas
 from labkit.programs.algebra import PLUS, TIMES, Nodes
 from labkit.programs.encoding import Trees
@@ -20,9 +21,9 @@ from labkit.programs.shapes import CopiesLast, SearchCost, finalists, weights_of
 from labkit.programs.tree import Tree, trees_of
 
 USUAL: dict[str, Any] = {
-    "runs": 2,
+    "runs": 3,
     "population": 400,
-    "generations": 130,
+    "generations": 100,
     "selection": ga.Tournament(4),
     "mutation": [SubtreeMutation(0.2), InsertMutation(0.3), PointMutation(0.2)],
     "ranking": CopiesLast(),
@@ -86,7 +87,10 @@ def fit(
         primitives.functions, primitives.variables, constants, max_size=max_size, depths=(0, 4)
     )
     settings["callback"] = _until_exact(cost.if_exact, settings.get("callback"))
-    search = partial(ga.evolve_many, cost, trees, goal="min", **USUAL | settings)
+    settings = USUAL | settings
+    if "survivors" not in settings:
+        settings.setdefault("elite", whole_number("population", settings["population"], 1) // 10)
+    search = partial(ga.evolve_many, cost, trees, goal="min", **settings)
     return ga.in_final_form(search, partial(_formula, problem, data, cost, trees))
 
 
@@ -97,7 +101,7 @@ def _until_exact(exact: float, callback: Callable[[ga.Status], Any] | None) -> A
     def stop(status: Any) -> bool:
         nonlocal last
         if status.best_fitness <= exact:
-            last = min(last, status.generation + 6)
+            last = min(last, status.generation + 12)
         return bool(callback and callback(status)) or status.generation >= last
 
     return stop

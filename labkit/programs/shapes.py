@@ -13,19 +13,20 @@ from labkit.programs.scaled import Scaled
 from labkit.programs.tree import BATCH, Tree, batches, trees_of
 from labkit.programs.tuning import Terms, regression, tune
 
-SEARCH_CASES, SEARCH_STEPS, SEARCH_PRICE = 64, 3, 2
-FINAL_CASES, FINAL_STEPS, FINAL_PRICE = 1000, 12, 5
+SEARCH_CASES, SEARCH_STEPS = 90, 3
+FINAL_CASES, FINAL_STEPS = 1000, 12
+FOR_LUCK = 2.5  # added to a node's price at the end: the best of many formulas is partly lucky
 CLOSE_ENOUGH = 1e-4  # of the variance: a longer formula must be exact to be worth the rest
 FINALISTS = 4
 
 
 @np.errstate(all="ignore")
-def description_length(errors: Array, terms: Terms, cases: int, price: float) -> Array:
+def description_length(errors: Array, terms: Terms, cases: int, extra: float = 0) -> Array:
     """The cost of each tree: the logarithm of its mean squared error, and a price for each node.
 
     Each number that was tuned can fit one case, whatever the formula, so that case proves nothing.
     """
-    count = len(errors)
+    count, price = len(errors), np.log(cases) + extra  # as in the Bayesian information criterion
     holders = np.concatenate([terms.trees, terms.trees[terms.constants()[1]]])
     left = cases - 1 - np.bincount(holders, minlength=count)
     sizes = np.bincount(terms.trees, terms.sizes + 3, count)  # with a weight, a * and a +
@@ -56,7 +57,7 @@ class SearchCost:
     def _costs(self, codes: Array, count: int) -> Array:
         terms, cases = Terms.of(codes, self.data.primitives), len(self.outputs)
         errors = tune(terms, count, self.leaves, self.outputs, SEARCH_STEPS) / cases
-        return description_length(errors.clip(self.data.exact), terms, cases, SEARCH_PRICE)
+        return description_length(errors.clip(self.data.exact), terms, cases)
 
 
 @dataclass(frozen=True)
@@ -151,5 +152,5 @@ def _tuned(shapes: Sequence[Nodes], data: Scaled) -> Iterator[Tuned]:
         errors = tune(terms, len(trees), primitives.leaf_values(inputs), outputs, FINAL_STEPS)
         errors /= len(outputs)
         errors = np.where(errors <= 100 * data.exact, data.exact, errors + CLOSE_ENOUGH)
-        costs = description_length(errors, terms, len(outputs), FINAL_PRICE)
+        costs = description_length(errors, terms, len(outputs), FOR_LUCK)
         yield from map(Tuned, costs.tolist(), terms.by_tree(len(trees)))
