@@ -29,6 +29,7 @@ from labkit.ga.settings import EvolutionSettings
 class Evolution(Search):
     """A genetic algorithm. Each stage hands its work to the part that the settings name."""
 
+    settings: EvolutionSettings
     several_objectives = True
     makes_copies = True
     trusted = True
