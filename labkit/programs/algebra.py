@@ -44,8 +44,8 @@ def _applied(function: Function, parts: list[Sum]) -> Sum:
     if all(part.keys() == {ONE} for part in parts):
         return {ONE: float(function.apply(*(np.array([part[ONE]]) for part in parts))[0])}
     if function in (PLUS, MINUS):
-        left, right = parts[0], _times(1 if function == PLUS else -1, parts[1])
-        return {term: left.get(term, 0) + right.get(term, 0) for term in left | right}
+        one, other = parts[0], _times(1 if function == PLUS else -1, parts[1])
+        return {term: one.get(term, 0) + other.get(term, 0) for term in one | other}
     if function in (TIMES, OVER):
         (a, left), (b, right) = map(_factored, parts)
         if right == ONE:

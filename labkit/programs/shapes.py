@@ -10,7 +10,7 @@ from labkit import ga
 from labkit.ga.arguments import Array
 from labkit.programs.algebra import MINUS, PLUS, Nodes
 from labkit.programs.scaled import Scaled
-from labkit.programs.tree import BATCH, Tree, batches, trees_of
+from labkit.programs.tree import BATCH, batches, trees_of
 from labkit.programs.tuning import Terms, regression, tune
 
 SEARCH_CASES, SEARCH_STEPS = 90, 3
@@ -45,7 +45,7 @@ class SearchCost:
         self.leaves = self.data.primitives.leaf_values(inputs)
         self.if_exact = 0.7 * len(inputs) * np.log(self.data.exact)
 
-    def __call__(self, trees: Sequence[Tree]) -> Array:
+    def __call__(self, trees: Array) -> Array:
         """The cost of each tree."""
         if new := [
             nodes for nodes in dict.fromkeys(t.nodes for t in trees) if nodes not in self.known
