@@ -63,12 +63,23 @@ def test_the_stand_in_passes(definition):
     assert found is None, (found.label, found.hint, found.call, found.got)
 
 
-@pytest.mark.parametrize("definition", {type(d): d for d in USUAL + PARTICULAR}.values(), ids=repr)
-def test_each_known_mistake_is_caught_and_named(definition):
+def mistakes_to_try():
+    """Chance makes a check slow, so a random function's label is tried on the first that has it."""
+    tried = set()
+    for definition in {type(d): d for d in USUAL + PARTICULAR}.values():
+        mistakes = definition.known
+        if isinstance(definition, Random):
+            family = type(definition).__module__
+            first = {known.label: known for known in reversed(mistakes)}
+            mistakes = [known for label, known in first.items() if (family, label) not in tried]
+            tried |= {(family, label) for label in first}
+        yield pytest.param(definition, mistakes, id=repr(definition))
+
+
+@pytest.mark.parametrize(("definition", "mistakes"), list(mistakes_to_try()))
+def test_each_known_mistake_is_caught_and_named(definition, mistakes):
     missed = []
-    # Chance makes a check slow, so there each label is tried once.
-    by_label = {known.label: known for known in reversed(definition.known)}
-    for mistake in by_label.values() if isinstance(definition, Random) else definition.known:
+    for mistake in mistakes:
         assert "{" not in mistake.hint
         found, _ = judged(definition, answer(definition, mistake))
         if found is None or found.label != mistake.label:
