@@ -195,6 +195,29 @@ def test_a_function_that_is_marked_public_travels(mine):
     assert "def right_load" in handed_out(mine)[1]
 
 
+#: From the checks of `tours` in 0.2.0. No lab of the course has it now.
+ONCE_PUBLISHED = """
+def _mapped(*case):
+    return _child(ga.PartiallyMapped(), *case)
+
+
+_child = lambda crossover, bag, weights: np.dot(bag, weights)
+ga = __import__("labkit.ga").ga
+"""
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_a_function_of_an_earlier_version_travels_unless_it_was_changed(mine, changed):
+    function = ONCE_PUBLISHED.replace("PartiallyMapped", "OrderCrossover", int(changed))
+    edit(mine / "checks.py", "def check_load", f"{function}\n\ndef check_load")
+    edit(mine / "checks.py", "cases, right_load,", "cases, _mapped,")
+    edit(mine / "checks.py", "if np.dot(call.value, weights)", "if _mapped(call.value, weights)")
+    if changed:
+        assert "PUBLIC" in refusal(mine)
+    else:
+        assert "def _mapped" in handed_out(mine)[1]
+
+
 def test_a_lab_whose_solution_fails_is_not_released(knapsack):
     shutil.copytree(knapsack.folder, "broken")
     edit("broken/master.ipynb", "return sum(", "return 1 + sum(", 1)

@@ -15,15 +15,14 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from labkit import material
 from labkit._files import zipped
 from labkit.grading.checks.keys import KEY_FILE, NotInKey, unwrapped
 from labkit.grading.lab.cutting import public_files
 from labkit.grading.lab.labs import Lab, LabError, unpacked
+from labkit.grading.lab.published import FunctionNode, is_published
 from labkit.grading.lab.rehearsal import rehearse
 from labkit.grading.lab.variants import Variant
 
-_Function = ast.FunctionDef | ast.Lambda
 _PUBLIC = re.compile(r"# *PUBLIC\b")
 
 
@@ -79,7 +78,7 @@ class _Withholding:
             if code and str(path) == code.co_filename and _is_source_of(code, node)
         ]
         place = max(fitting)[1] if fitting else ""
-        return "" if place and _is_from_course(self._private[place][1]) else place
+        return "" if place and is_published(self._private[place][1]) else place
 
     def _cut_out(self, places: set[str]) -> dict[str, bytes]:
         """Rewrite the checks without these functions, and without those that only they used."""
@@ -119,46 +118,19 @@ def expect_packable(lab: Lab) -> None:
         withholding.try_out()
 
 
-def _private_functions(path: Path, tree: ast.AST) -> Iterator[_Function]:
+def _private_functions(path: Path, tree: ast.AST) -> Iterator[FunctionNode]:
     """Yield the functions that are not marked as public."""
     lines = path.read_text(encoding="utf-8-sig").split("\n")
     for node in ast.walk(tree):
-        if isinstance(node, _Function) and not _PUBLIC.search(lines[node.lineno - 1]):
+        if isinstance(node, FunctionNode) and not _PUBLIC.search(lines[node.lineno - 1]):
             yield node
 
 
-@functools.cache
-def _is_from_course(function: _Function) -> bool:
-    """Say whether a function was copied from one of the course's labs, which everybody has."""
-    return shape(function) in _course_functions(getattr(function, "name", "lambda"))
-
-
-@functools.cache
-def _course_functions(name: str) -> set[str]:
-    sources = (path.read_bytes() for path in material.labs_folder().glob("*/checks*.py"))
-    nodes = (
-        node for text in sources if name.encode() in text for node in ast.walk(ast.parse(text))
-    )
-    functions = (node for node in nodes if isinstance(node, _Function))
-    return {shape(node) for node in functions if getattr(node, "name", "lambda") == name}
-
-
-def shape(function: _Function) -> str:
-    """Describe a function's code but for its texts, which a translation changes."""
-    body = function.body if isinstance(function.body, list) else [function.body]
-    code = "".join(ast.dump(part) for part in body if not _is_text(part))
-    return re.sub(r"""Constant\(value=(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")\)""", "", code)
-
-
-def _is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _size(node: _Function) -> int:
+def _size(node: FunctionNode) -> int:
     return sum(1 for _ in ast.walk(node))
 
 
-def _is_source_of(code: CodeType, node: _Function) -> bool:
+def _is_source_of(code: CodeType, node: FunctionNode) -> bool:
     if isinstance(node, ast.FunctionDef):
         first_line = min([node.lineno, *(part.lineno for part in node.decorator_list)])
         return (code.co_name, code.co_firstlineno) == (node.name, first_line)

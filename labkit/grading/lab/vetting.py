@@ -9,7 +9,8 @@ from labkit.grading.lab.cutting import answer_mark
 from labkit.grading.lab.labs import Lab, LabError
 from labkit.grading.lab.master import cut_master
 from labkit.grading.lab.notebooks import code_cells, read_notebook
-from labkit.grading.lab.packing import expect_packable, shape
+from labkit.grading.lab.packing import expect_packable
+from labkit.grading.lab.published import shape
 from labkit.grading.lab.rehearsal import passes_unsolved, statements
 
 #: A heading such as `**Your answer: Title**`, in any language, with more text under it.
