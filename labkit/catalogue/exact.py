@@ -37,6 +37,9 @@ class Exact(Definition):
 
     #: Said in place of `hint` if only special cases fail.
     special_hint: ClassVar[str] = ""
+    tolerance: ClassVar[float] = 1e-9
+    #: Whether the function may change its arguments.
+    may_change: ClassVar[bool] = False
 
     @step
     def result(self) -> Any:
@@ -81,6 +84,8 @@ class Exact(Definition):
             "easier": (WORKS, ordinary),
             "harder": self.say(self.special_hint, "special"),
             "read": self.read,
+            "tolerance": self.tolerance,
+            "may_change": self.may_change,
         }
         try:
             expect_values(*task, self.wrong, **options)
