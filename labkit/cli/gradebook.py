@@ -13,7 +13,8 @@ def gradebook(
     results: Annotated[
         list[str],
         Argument(
-            help="Folders that `labkit grade` made, and other marks: FILE.csv[:HEADING[/MAX]]."
+            help="Folders that `labkit grade` made, and tables of other marks. To choose a column "
+            'and say what it is out of, write "export.csv:Quiz 2/10".'
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The CSV file to write.")],

@@ -10,6 +10,7 @@ EXIT_CODES = {"found": 0, "none exists": 1, "none found": 3}  # 2 means bad inpu
 
 
 def solve(
+    context: typer.Context,
     equation: Annotated[
         list[str],
         typer.Argument(metavar="EQUATION", help='In quotes, such as "a + 2b + 3c + 4d = 30".'),
@@ -23,6 +24,9 @@ def solve(
 
     Exits with 0 for a solution, 1 if none exists, 2 for bad input and 3 if none was found.
     """
+    if equation == ["-h"]:
+        typer.echo(context.get_help())
+        raise typer.Exit
     from labkit import diophantine
 
     try:
