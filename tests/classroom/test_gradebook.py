@@ -126,6 +126,33 @@ def test_a_row_that_matches_nobody_costs_nobody_a_zero_and_can_be_joined(book):
         book(text, same=[("s1@example.org", "new@example.org")])
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "ids"),
+    [
+        ("007,Student A,5", "7,Student A,10", ["007"]),
+        ("7,,5", "007,Student A,10", ["007"]),
+        ("007,Student A,5", "7,Student B,10", ["007", "7"]),
+        ("007,,5\n7,,5", "7,,10", ["007", "7"]),
+        ("007,,5\n07,,5", "7,,10", ["007", "07", "7"]),
+    ],
+)
+def test_an_id_that_a_spreadsheet_cut_short_joins_unless_in_doubt(tmp_path, first, second, ids):
+    tables = {"a.csv": f"id,name,quiz /10\n{first}", "b.csv": f"id,name,exam /10\n{second}"}
+    write_files(tmp_path, tables)
+    rows = write_gradebook([tmp_path / name for name in tables], tmp_path / "g.csv")
+    assert [row.person.id for row in rows] == ids
+    assert rows[0].total == (75 if len(ids) == 1 else None)
+
+
+def test_an_unmarked_report_beside_a_resit_is_told_with_its_folder(course, tmp_path):
+    resit = Course(tmp_path / "resit", course.lab)
+    course.grade({moodle_path(1): plus(course.release()["501"])})
+    resit.grade({moodle_path(2): plus(resit.release(resit=True)["502"])})
+    rows = write_gradebook([course.out, resit.out], tmp_path / "g.csv")
+    for row, each in zip(rows, (course, resit), strict=False):
+        assert row.notes[0].endswith(f"waits for the report in {each.out}.")
+
+
 def test_a_new_name_and_address_under_one_number_join_by_themselves(course, book, tmp_path):
     later = Course(tmp_path / "later", course.lab)
     solved, rows = later.release(), worksheet_rows(3)
@@ -176,6 +203,7 @@ def test_the_project_is_marked_by_its_rubric_from_saved_outputs_with_its_files(c
 
     graded = course.open()
     assert {q.name: q.points for q in graded.outline.questions} == semester.RUBRIC
+    assert "reference" not in graded.state.copying["summary"]
     assert [answer.text for answer in graded.report("502")[0].answers][-1] == "Few runs."
     for part, most in semester.RUBRIC.items():
         graded.set_mark("501", f"answer {part}", most - 1)

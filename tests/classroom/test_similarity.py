@@ -122,8 +122,8 @@ def test_the_reference_solution():
     copies = find_copies(works, reference)
     assert pairs(copies) == [(works[2].id, REFERENCE, "strong")]
     assert "not compared" not in copies.summary
-    for missing in (None, student_copy(LAB, LAB.variant(1))):
-        assert "reference solution was not compared" in find_copies(works, missing).summary
+    unsolved = student_copy(LAB, LAB.variant(1))
+    assert "reference solution was not compared" in find_copies(works, unsolved).summary
 
 
 @pytest.mark.parametrize("trace", ["equation", "metadata", "opening", "output"])

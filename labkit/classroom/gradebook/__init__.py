@@ -36,6 +36,7 @@ def write_gradebook(
     weights = weights or [1] * len(weighted)
     if len(weights) != len(weighted) or min(weights, default=0) < 0 or not sum(weights):
         raise ClassroomError(f"Give a weight, not below 0, for each of: {', '.join(weighted)}.")
+    _name_folders(sources)
     rows = joined(sources, same)
     _note_absentees(rows, sources)
     for row in rows:
@@ -70,6 +71,14 @@ def _columns(sources: list[Source]) -> dict[str, float | None]:
         if maxima.setdefault(source.title, source.maximum) != source.maximum:
             raise ClassroomError(f"{source.path} has {source.title!r} too, but on another scale.")
     return maxima
+
+
+def _name_folders(sources: list[Source]) -> None:
+    """Where a lab and its resit share a column, say in which of them the marking is unfinished."""
+    for source in sources:
+        if sum(other.title == source.title for other in sources) > 1:
+            for _, mark in source.marks:
+                mark.why += f" in {source.path}" * mark.unfinished
 
 
 def _note_absentees(rows: list[Row], sources: list[Source]) -> None:

@@ -1,5 +1,6 @@
 """Which marks are one person's? Lists are joined by a lasting ID, an address or a whole name."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -22,6 +23,7 @@ class Row:
 
 def joined(sources: list[Source], same: Iterable[tuple[str, str]]) -> list[Row]:
     """Give a row for each person. Each pair in `same` names one person, before and after."""
+    _restore_zeros(sources)
     for old, new in (pair for source in sources for pair in source.renamed):
         _rename(sources, _called(sources, old), _called(sources, new))
     for old, new in same:
@@ -45,6 +47,30 @@ def joined(sources: list[Source], same: Iterable[tuple[str, str]]) -> list[Row]:
         _refuse_namesakes(source)
     _refuse_shared_ids(rows)
     return rows
+
+
+def _restore_zeros(sources: list[Source]) -> None:
+    """A spreadsheet saves the ID 007 as 7. Put the zeros back, where nothing speaks against it."""
+    padded = defaultdict(list)
+    for person in (person for source in sources for person, _ in source.marks):
+        for name in (person.id, *person.other_ids):
+            if name.isdecimal() and name.startswith("0"):
+                padded[name.lstrip("0")].append((name, person))
+    # Where one list has both 7 and 007, they are two people.
+    for ids in ({person.id for person, _ in source.marks} for source in sources):
+        for bare in ids & padded.keys():
+            if any(name in ids for name, _ in padded[bare]):
+                del padded[bare]
+    for person in (person for source in sources for person, _ in source.marks):
+        found = padded.get(person.id, []) if person.platform == "plain" else []
+        names = {name for name, _ in found}
+        if len(names) == 1 and not any(_contradict(person, other) for _, other in found):
+            person.id = names.pop()
+
+
+def _contradict(one: Person, other: Person) -> bool:
+    addresses = {one.email.casefold(), other.email.casefold()} - {""}
+    return len(addresses) > 1 or names_differ(one.name, other.name)
 
 
 def _identity(person: Person) -> tuple[str, str, str]:

@@ -66,7 +66,8 @@ def look_for_copies(graded: GradedClass, lab: Lab) -> None:
         for work in (_work(old, grade, lab) for grade in _compared(old)):
             aliases = [work.id, *work.aliases]
             works.append(replace(work, id=f"{name}/{work.id}", aliases=aliases, earlier=True))
-    found = report_copies(graded.folder, lab.title, works, filled(lab, variant, True), findings)
+    reference = None if state.outline.project else filled(lab, variant, True)
+    found = report_copies(graded.folder, lab.title, works, reference, findings)
     state.copying = {"of": compared, "summary": found.summary, "alarm": found.alarm}
     graded.recount()
 

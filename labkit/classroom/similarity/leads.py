@@ -117,7 +117,10 @@ class Copies:
 def find_copies(
     works: Sequence[Work], reference: Notebook | None = None, findings: Iterable[Finding] = ()
 ) -> Copies:
-    """Compare a class, one `Work` to an ID. `findings` come from elsewhere, such as the checks."""
+    """Compare a class, one `Work` to an ID. `findings` come from elsewhere, such as the checks.
+
+    Work that has no solution, as a project has none, is given no `reference`.
+    """
     works = sorted(works, key=lambda work: work.id)
     reader = Reader(work.handout for work in works)
     everyone = [*works, Work(REFERENCE, "", reference, {}, earlier=True)]
@@ -126,10 +129,10 @@ def find_copies(
 
     notes = []
     of_reference = evidence.code_held(len(works))
-    if of_reference[-1] < ENOUGH_TRAITS:
-        notes.append("The reference solution was not compared: this copy of the lab has none.")
-    else:
+    if of_reference[-1] >= ENOUGH_TRAITS:
         findings = [*findings, *_built_on_reference(works, of_reference[:-1] / of_reference[-1])]
+    elif reference is not None:
+        notes.append("The reference solution was not compared: this copy of the lab has none.")
     if earlier := sum(work.earlier and work.notebook is not None for work in works):
         notes.append(f"Notebooks of earlier classes that were compared: {earlier}.")
     if cut := [work.id for work, (_, too_long) in zip(everyone, read, strict=True) if too_long]:
