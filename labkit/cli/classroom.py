@@ -207,7 +207,8 @@ def merge(
         if undo:
             say(f"{graded.undo_merge()} is undone.")
         for other in others or []:
-            say(f"New entries from {other}: {graded.merge(other)}. To take them back: --undo")
+            new = graded.merge(other)  # With none, --undo would take back an earlier merge.
+            say(f"New entries from {other}: {new}." + " To take them back: --undo" * bool(new))
         say(summary(publish(results)))
 
 

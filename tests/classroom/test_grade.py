@@ -276,6 +276,13 @@ def plain(tmp_path, release_to):
     return grade
 
 
+def test_a_class_with_no_platform_hears_of_no_upload(plain, tmp_path):
+    said = summary(plain({"s1": "s1.ipynb"}))
+    assert "No final score until the report is marked" in said
+    assert "upload" not in said.replace(str(tmp_path), "")
+    assert "to upload" not in (tmp_path / "out/class.html").read_text("utf-8")
+
+
 def test_an_interrupted_run_resumes_and_ends_as_a_whole_one_does(plain, tmp_path):
     def interrupt(done, total):
         if done == 2:

@@ -225,13 +225,15 @@ def test_two_markers_merge_without_losing_a_mark(pair, given):
     other.type("502", report=6, comment="Same")
 
     said = CliRunner().invoke(app, ["merge", str(pair.out), str(other.out / given)]).output
-    assert "Markers differ on report: 9" in said
+    assert "Markers differ on report: 9 (marks.csv) or 6 (" in said
+    assert str(other.out) in said.partition(" or 6 (")[2] and "--undo" in said
     assert pair.scores["501"] == ("graded", "24")
     assert pair.scores["502"] == ("conflict", "")
     assert "conflict: 9 or 6" in pair.text("marks.csv")
     assert pair.open().grades["501"].marks.comment == "Changed by the other"
     pair.type("502", report=7)
-    assert pair.open().merge(other.out / given) == 0
+    said = CliRunner().invoke(app, ["merge", str(pair.out), str(other.out / given)]).output
+    assert said.partition("\n")[0].endswith(": 0.")
     assert pair.open().grades["502"].marks == Marks(7, "Same")
 
 

@@ -68,9 +68,10 @@ def about_copies(graded: GradedClass) -> Iterable[str]:
 def about_the_marks(graded: GradedClass) -> Iterable[str]:
     """Say what the scale is, and whose scores are not complete."""
     grades, outline = graded.grades.values(), graded.outline
+    held = "Not uploaded" if graded.state.accounts else "No final score"
     if waiting := [grade for grade in grades if "report" in grade.awaited]:
         yield (
-            f"The lab is out of {graded.state.maximum:g}. Not uploaded until the report is marked "
+            f"The lab is out of {graded.state.maximum:g}. {held} until the report is marked "
             f"(0 if there is none): {_named(waiting)}."
             + f" To count the tasks alone, out of {outline.task_points:g}, add --tasks-only."
             * bool(outline.tasks)
@@ -82,7 +83,7 @@ def about_the_marks(graded: GradedClass) -> Iterable[str]:
             + " The marks of reports are kept but not counted: --with-reports counts them." * marked
         )
     if waiting := [grade for grade in grades if "defence" in grade.awaited]:
-        yield f"Not uploaded until the defence is marked (0 if there was none): {_named(waiting)}."
+        yield f"{held} until the defence is marked (0 if there was none): {_named(waiting)}."
     if not graded.state.rules.defence and any(g.marks.defence is not None for g in grades):
         yield "Marks for the defence are kept but not counted: --defence PERCENT counts them."
     if graded.state.accounts and (over := [g for g in grades if (g.score or 0) > g.max_score]):

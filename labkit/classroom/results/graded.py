@@ -126,7 +126,10 @@ class GradedClass:
             theirs = GradedClass.open(other)
             if theirs.state.release != self.state.release:
                 raise ClassroomError(f"{other} holds the marks of another release.")
-            edits = self.journal.lacks(theirs.journal)
+            edits = [  # Both markers' tables have one name, so say whose this was.
+                replace(edit, by=f"{NAME} in {other}") if edit.by == NAME else edit
+                for edit in self.journal.lacks(theirs.journal)
+            ]
             self._update(self.journal.add(replace(e, steps=(*e.steps, step)) for e in edits))
         else:
             other.stat()  # A table takes a missing file for a new one.
