@@ -13,7 +13,8 @@ QUESTIONS = {"results": 8, "question_1": 4, "question_2": 4, "question_3": 4}
 ACT = catalogue.ForwardPass(
     "weights, inputs", hidden=4, width=6, outputs=2, activation="tanh", output="tanh"
 )
-TOURNAMENT = catalogue.Tournament("scores, k, rng", distinct=False)
+# A car that drives backwards has a score below 0.
+TOURNAMENT = catalogue.Tournament("scores, k, rng", distinct=False, negative=True)
 CROSSOVER = catalogue.UniformCrossover("mother, father, rng", children=1)
 MUTATION = catalogue.GaussianMutation("weights, rate, sigma, rng")
 

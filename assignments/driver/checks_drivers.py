@@ -40,6 +40,12 @@ def check_reward(student: Student) -> None:
             "Halve only the drives that crashed, not the whole reward.",
         ),
         Wrong(
+            "list-as-condition",
+            lambda metres, _: np.mean(metres) / 2,
+            "Every drive is halved, crash or no crash. `if crashed:` is true for any list that is"
+            " not empty. Test each drive's own entry.",
+        ),
+        Wrong(
             "nothing-for-a-crash",
             lambda metres, crashed: np.where(crashed, 0, metres).mean(),
             "A drive that ends in a crash keeps half of its metres.",

@@ -399,9 +399,21 @@ class DisplacementMutation(OrderMutation):
             options=lambda c: list(itertools.product(c.places, c.places[:-1])),
         )
         if "count" in self.parameters:
+            hint = (
+                "The stretch changes places with the items at its new place. Take it out and put it"
+                " back in, so that the other items keep their order."
+            )
+            yield mistake("stretches-swapped", hint, result=_stretches_swapped)
             hint = "The stretch arrives backwards. It must keep its own order."
             yield mistake("turned-round", hint, stretch=lambda c: c.stretch[::-1])
             hint = "The stretch does not have `{count}` items. Use the `{count}` that is passed in."
             for count in 1, 2, 3:
                 yield mistake("fixed-size", hint, count=lambda c, k=count: min(k, len(c.order) - 1))
             yield mistake("fixed-size", hint, stretch=lambda c: c.stretch[:1])
+
+
+def _stretches_swapped(case: DisplacementMutation) -> list[int]:
+    order, (old, new) = list(case.order), case.option
+    for at in range(case.count):
+        order[old + at], order[new + at] = order[new + at], order[old + at]
+    return order

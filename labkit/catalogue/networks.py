@@ -167,9 +167,18 @@ class ForwardPass(Exact):
         return self.first @ [*self.signals, 1]
 
     @step
+    def bias_late(self) -> bool:
+        """Whether the bias is added only after the activation."""
+        return False
+
+    def _activated(self, activation: str, sums: np.ndarray, layer: np.ndarray) -> np.ndarray:
+        late = layer[:, -1] if self.bias_late else 0
+        return _ACTIVATIONS[activation][1](sums - late) + late
+
+    @step
     def answers(self) -> np.ndarray:
         """What the hidden neurons pass on."""
-        return _ACTIVATIONS[self.activation][1](self.hidden_sums)
+        return self._activated(self.activation, self.hidden_sums, self.first)
 
     @step
     def output_sums(self) -> np.ndarray:
@@ -179,7 +188,7 @@ class ForwardPass(Exact):
     @step
     def result(self) -> Any:
         """The network's answer."""
-        answers = _ACTIVATIONS[self.output][1](self.output_sums)
+        answers = self._activated(self.output, self.output_sums, self.second)
         return answers if self.outputs else answers[0]
 
     @step
@@ -210,9 +219,15 @@ class ForwardPass(Exact):
             ),
             ("The hidden answers reach the output in reverse order.", lambda c: c.first[::-1]),
             ("Each hidden bias is read first.", lambda c: np.roll(c.first, -1, axis=1)),
-            ("The hidden biases are read after all the hidden weights.", _biases_last),
+            ("The hidden biases are read after all the hidden weights.", _biases_last("first")),
         ):
             yield mistake("weight-order", f"{words} {_ORDER}", first=first)
+        hint = f"Each layer's biases are read after all of its weights. {_ORDER}"
+        yield mistake(
+            "weight-order", hint, first=_biases_last("first"), second=_biases_last("second")
+        )
+        hint = "The bias is added to the neuron's answer. Add it to the sum, before the activation."
+        yield mistake("bias-after-activation", hint, bias_late=True)
         hint = f"The output layer is read first. {_ORDER}"
         yield mistake("weight-order", hint, weights=lambda c: np.roll(c.weights, -c.second.size))
         hint = f"The output's bias is read first. {_ORDER}"
@@ -262,9 +277,13 @@ def _no_bias(layer: str) -> Any:
     return lambda case: np.pad(getattr(case, layer)[:, :-1], ((0, 0), (0, 1)))
 
 
-def _biases_last(case: ForwardPass) -> np.ndarray:
-    weights, biases = np.split(case.first.ravel(), [-case.count])
-    return np.c_[weights.reshape(case.count, -1), biases]
+def _biases_last(layer: str) -> Any:
+    def misread(case: ForwardPass) -> np.ndarray:
+        rows = getattr(case, layer)
+        weights, biases = np.split(rows.ravel(), [-len(rows)])
+        return np.c_[weights.reshape(len(rows), -1), biases]
+
+    return misread
 
 
 class CountRight(Exact):

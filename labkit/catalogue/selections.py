@@ -329,13 +329,19 @@ class Tournament(Selection):
             near,
             contests=lambda c: np.c_[: len(c.field) - c.k + 1] + np.arange(c.k),
         )
-        if self.goal == "max" and (self.negative or "k" in self.parameters):
-            yield mistake(
-                "best-starts-at-zero",
-                "An entrant whose fitness is 0 or less cannot win. Start from one of the entrants,"
-                " not from a best fitness of 0.",
-                winners=lambda c: np.where(np.take(c.fitness, c.winners) > 0, c.winners, 0),
-            )
+        for words, beats, tried in (
+            ("0 or less", np.greater, self.negative or "k" in self.parameters),
+            ("below 0", np.greater_equal, self.negative),
+        ):
+            if self.goal == "max" and tried:
+                yield mistake(
+                    "best-starts-at-zero",
+                    f"An entrant whose fitness is {words} cannot win. Start from one of the"
+                    " entrants, not from a best fitness of 0.",
+                    winners=lambda c, beats=beats: (
+                        c.winners * beats(np.take(c.fitness, c.winners), 0)
+                    ),
+                )
         hint = "The entrants are always the first in the list. Draw them with `rng`."
         yield mistake("not-drawn", hint, contests=lambda c: [c.field[: c.k]])
         yield relative(
@@ -371,9 +377,22 @@ class CrowdedTournament(Tournament):
             ("higher-front-wins", "The higher front wins. Front 0 is the best.", [-1, 1]),
         ):
             yield mistake(label, hint, fitness=lambda c, by=signs: np.clip(c.fitness, -99, 99) * by)
+        yield mistake(
+            "pairs-by-dominance",
+            "The pairs are compared by dominance, so a lower front can lose to more room. Compare"
+            " them with `<`: the front decides, and the distance only within one front.",
+            winners=lambda c: [
+                next((a for a in drawn if _no_higher(c, a, drawn)), drawn[-1])
+                for drawn in c.contests
+            ],
+        )
         for known in super().mistakes():
             if known.label not in ("fitness-returned", "roulette-selection"):
                 yield known
+
+
+def _no_higher(case: Tournament, one: int, others: Sequence[int]) -> bool:
+    return all(np.less_equal(case.fitness[one], case.fitness[other]).all() for other in others)
 
 
 class Roulette(Selection):

@@ -373,6 +373,18 @@ class PartiallyMappedCrossover(StretchCrossover):
             " counts as False. Ask whether the item is `in` the mapping.",
             mapping=lambda c: {hers: his for hers, his in c.mapping.items() if his},
         )
+        hint = (
+            "A clash is filled with the next item that is missing. Follow the mapping to find which"
+            " one belongs there."
+        )
+        for order in (lambda c: c.father, lambda c: c.mother, lambda c: sorted(c.mother)):
+            yield mistake("mapping-ignored", hint, rest=lambda c, by=order: c.filled_from(by(c)))
+
+    def filled_from(self, order: Sequence[int]) -> list[int]:
+        """Return the other places' items, if each clash takes the next missing one of `order`."""
+        his = self.given(hops=0).mapped
+        missing = (item for item in order if item not in self.mapping and item not in his)
+        return [next(missing) if item in self.mapping else item for item in his]
 
 
 class OrderCrossover(StretchCrossover):

@@ -87,6 +87,15 @@ def test_a_loop_that_ignores_its_operators_loses_their_stages():
     assert verdict.score == round(20 * WORKS * 4 / 6, 2)
 
 
+def test_a_history_of_positions_and_a_nested_stretch_are_told_as_such():
+    positions = harness.Specimen("evolve", "", "np.argmax(scores))", "max(scores))")
+    source = harness.source_of(load_lab("driver"), positions).replace("[max(", "[np.argmax(")
+    verdict = harness.judge_mistake(load_lab("driver"), harness.Specimen("evolve", "", source))
+    assert "the position of the best" in verdict.hint
+    nested = harness.Specimen("move_stretch", "", "tour[old : old", "*tour[old : old")
+    assert "as one item" in harness.judge_mistake(load_lab("tours"), nested).hint
+
+
 def test_a_long_input_is_named_and_can_still_be_run_again():
     lab = load_lab("rucksack")
     specimen = harness.Specimen(
@@ -101,3 +110,9 @@ def test_twin_generations_on_a_tiny_equation_are_told_apart():
     source = harness.specimens("diophantine").CORRECT["beginner"]
     for seed in range(3):
         assert not (verdict := judged(source, "solve", seed=seed)).note and verdict.passed
+
+
+@pytest.mark.parametrize("seed", [183, 350, 426])
+def test_two_populations_with_the_same_standings_do_not_fail_a_right_loop(seed):
+    reference = harness.Specimen("nsga2", "", "", "")
+    assert harness.judge_mistake(load_lab("pareto"), reference, seed).passed

@@ -18,6 +18,7 @@ from labkit.grading.authoring import (
     plausible,
     show,
 )
+from labkit.grading.verdicts import clip
 
 #: What is given to selection in place of the fitness, as a function of the fitness.
 _DISGUISES: dict[str, Callable[[Any], Any]] = {
@@ -26,6 +27,16 @@ _DISGUISES: dict[str, Callable[[Any], Any]] = {
     "each with the other sign": lambda fitness: -fitness,
     "the square of each": lambda fitness: fitness**2,
 }
+
+
+def _only_the_first_breed(run: Run) -> bool:
+    first = set(run.generations[0].population)
+    return all(run.keys(each.parents).keys() <= first for each in run.generations)
+
+
+def _are_leftovers(parents: list[Any], generation: Generation) -> bool:
+    run, old = generation.run, generation.previous
+    return bool(old and run.keys(parents).keys() <= {*old.population, *run.keys(old.children)})
 
 
 class Select(Part):
@@ -68,7 +79,8 @@ class Select(Part):
         """Return the fitness of each position of one call."""
         run, given = generation.run, seen.arguments[0]
         if self.ranked_by:
-            earlier = run.call.log[: generation.next.at if generation.next else None]
+            # A later population can have the very same standings, so look only backwards.
+            earlier = list(itertools.takewhile(lambda each: each is not seen, run.call.log))
             rankings = (each for each in reversed(earlier) if each.name == self.ranked_by)
             given = next((each.arguments[0] for each in rankings if each.value == given), [])
         return list(map(run.known, given))
@@ -134,7 +146,14 @@ class Select(Part):
         if disguise := self._disguise(generation, offered):
             raise generation.fault("not-the-fitness", disguise, show(tracked), got)
         label, hint = "not-the-fitness", f"Give `{reader}` the {word} of every individual."
-        if generation.number:
+        rankings = [len(seen.arguments[0]) for seen in run.call.seen(self.ranked_by)]
+        if generation.number and rankings.count(run.size) == 1:
+            label = "stale-standings"
+            hint = (
+                f"`{self.name}` keeps getting the `{reader}` of the first population. Work them out"
+                " again in every generation."
+            )
+        elif generation.number:
             label = "stale-fitness"
             hint = (
                 f"`{reader}` does not get the {word} of the present population. When the"
@@ -172,11 +191,23 @@ class Select(Part):
             hint = "You mutate the parents and then cross them. Cross first; mutate the children."
         elif run.keys(strangers).keys() <= set(generation.population):
             pass
+        elif generation.number and _only_the_first_breed(run):
+            label = "population-not-replaced"
+            hint = (
+                "The parents of every generation come from the first population. When the"
+                f" population changes, replace the chromosomes too, and not only each {word}."
+            )
         elif all(any(tuple(genes) in each for each in made) for genes in strangers):
             label = "parents-overwritten"
             hint = (
                 "Some parents are children of this same generation, as when children go into the"
                 " population while it is still read. Collect them in a new list."
+            )
+        elif generation.tracked and _are_leftovers(strangers, generation):
+            label = "lists-out-of-step"
+            hint = (
+                f"A parent is one that did not survive. The list of chromosomes and that of each"
+                f" {word} are out of step: join them, and choose from them, in the same order."
             )
         elif disguise := self._disguise(generation, self.shown(generation)):
             label, hint = "not-the-fitness", disguise
@@ -184,7 +215,7 @@ class Select(Part):
             label = "not-the-fitness"
             hint = f"The numbers that `{self.name}` gets are not the {word} of each individual."
         return generation.fault(
-            label, hint, "the winners as parents", f"{show(strangers[0])} was one"
+            label, hint, "the winners as parents", f"{clip(show(strangers[0]), 120)} was one"
         )
 
     def _why_reused(self, generation: Generation) -> Exception:
@@ -193,7 +224,13 @@ class Select(Part):
         hint = "A winner is a parent more than once. Each parent needs a pick of its own."
         if isinstance(generation.of(self)[0].value, list):
             hint += " Pair the picks off: first with second, third with fourth."
-        if all(mother == father for mother, father in couples):
+        if self.picks(generation).total() == 2 < len(couples):
+            label = "parents-chosen-once"
+            hint = (
+                "The same two parents have all the children. Select two new ones for each couple,"
+                " inside the loop that makes the children."
+            )
+        elif all(mother == father for mother, father in couples):
             label, hint = "one-parent", "Each parent is crossed with itself, which only copies it."
         elif list(map(sorted, couples[::2])) == list(map(sorted, couples[1::2])):
             label, hint = "crossed-twice", "Each pair is crossed twice. Cross it once."
@@ -387,13 +424,21 @@ class Mutate(Part):
             got = f"`{self.name}` got {show(next(iter(strangers)))}"
             raise generation.fault(label, hint, expected, got)
         if count < needed:
-            hint = (
+            label, hint = self._why_too_few(run)
+            raise generation.fault(label, hint, expected, f"{count} of {needed} did")
+
+    def _why_too_few(self, run: Run) -> tuple[str, str]:
+        if any(old.of(self) for each in run.loop.ordinary_runs(run) for old in each.generations):
+            return "children-not-mutated", (
                 f"Only some of the children go to `{self.name}`, as when a test or a random draw"
                 " decides. Give it every child."
             )
-            raise generation.fault(
-                "children-not-mutated", hint, expected, f"{count} of {needed} did"
+        hint = f"No child ever goes to `{self.name}`. Give it every child."
+        if hasattr(run.given, self.name):
+            hint += (
+                f" Call the `{self.name}` that is passed in, and no other function in its place."
             )
+        return "operator-not-used", hint
 
     def _why_strangers(
         self, generation: Generation, given: Counter[Any], strangers: Counter[Any]

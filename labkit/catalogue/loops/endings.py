@@ -203,6 +203,9 @@ class Returns(Stage):
             "It holds the worst of each population.": [
                 run.ranked(keys)[-1] for keys in populations
             ],
+            f"It holds the position of the best, and not its {run.loop.word}.": [
+                keys.index(run.ranked(keys)[0]) for keys in populations
+            ],
             "It holds the means.": [statistics.fmean(keys) for keys in populations],
             "It holds the first individual's.": [keys[0] for keys in populations],
             "The first population is missing.": bests[1:],

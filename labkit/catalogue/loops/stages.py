@@ -77,7 +77,8 @@ class Part(Stage):
             for genes in seen.arguments[: self.chromosomes]:
                 if problem := self.why_not_a_chromosome(run, genes):
                     label, hint = problem
-                    raise self.blame(student, run, label, hint, "a chromosome", genes)
+                    expected = "decoded values" if label == "not-decoded" else "a chromosome"
+                    raise self.blame(student, run, label, hint, expected, genes)
 
     def in_role(self, run: Run) -> list[Seen]:
         """Return the calls in which the function plays this part."""

@@ -183,7 +183,10 @@ def _leaning(trials: Sequence[Trial], failed: Sequence[Trial]) -> Cause | None:
 def wrong_kind(got: Any, expected: Any) -> tuple[str, str]:
     """Give a label and a hint for a result that is not of the kind or the size asked for."""
     if got is None:
-        return "no-return", "Here your function gives back None: it ends without a `return`."
+        return "no-return", (
+            "Here your function gives back None: it ends without a `return`, or returns a variable"
+            " that is still None."
+        )
     return "wrong-shape", _first_difference("your result", got, expected)
 
 
@@ -194,4 +197,17 @@ def _first_difference(what: str, got: Any, expected: Any) -> str:
             if outline(item) != outline(right):
                 return _first_difference(f"item {at} of {what}", item, right)
     told = f"{what} is {outline(got)}, but it should be {outline(expected)}."
+    if _holds_a_piece(got, expected):
+        told += (
+            " A whole list has gone in as one item, as with `append` or `insert`. Join lists with"
+            " `+` or `extend`."
+        )
     return told[0].upper() + told[1:]
+
+
+def _holds_a_piece(got: Any, expected: Any) -> bool:
+    """Say whether a row of numbers and lists would be of the right size if it were flat."""
+    if not isinstance(got, list) or {isinstance(item, list) for item in got} != {True, False}:
+        return False
+    flat = [each for item in got for each in (item if isinstance(item, list) else [item])]
+    return outline(flat) == outline(expected)

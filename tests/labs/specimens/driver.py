@@ -135,6 +135,25 @@ MISTAKES = [
     Specimen("reward", "nothing-for-a-crash", "* (1 -", "/ (1 +"),
     Specimen("reward", "swapped", "/ (2 -", "/ (1 +"),
     Specimen("reward", "all-halved", "any(crashed)", "np.array(crashed)"),
+    Specimen("reward", "list-as-condition", "bool(list(crashed))", "np.array(crashed)"),
+    Specimen(
+        "tournament",
+        "best-starts-at-zero",
+        """
+def tournament(scores, k, rng):
+    best, highest = 0, 0
+    for rival in rng.integers(len(scores), size=k):
+        if scores[rival] >= highest:
+            best, highest = rival, scores[rival]
+    return best
+""",
+    ),
+    Specimen(
+        "evolve",
+        "population-not-replaced",
+        "scores = fitness(np.array(children))",
+        "population = np.array(children)\n        scores = fitness(population)",
+    ),
     Specimen("tournament", "worst-wins", "min(", "max("),
     Specimen("crossover", "one-draw-for-all", "rng.random()", "rng.random(len(mother))"),
     Specimen(

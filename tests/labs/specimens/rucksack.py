@@ -132,6 +132,14 @@ _FATHER = "father = population[tournament(scores, 3, rng)]"
 _LOOP = "next_generation"
 
 MISTAKES = [
+    Specimen(
+        "next_generation",
+        "parents-chosen-once",
+        "mother, father = (population[tournament(scores, 3, rng)] for _ in 'mf')\n"
+        "    while len(new) < len(population):",
+        "while len(new) < len(population):\n"
+        f"        mother = population[tournament(scores, 3, rng)]\n        {_FATHER}",
+    ),
     *(
         Specimen(
             "next_generation",

@@ -166,6 +166,7 @@ def two_opt(tour, table):
     return tour
 """
 MISTAKES = [
+    Specimen("evolve", "operator-not-used", "two_opt(child, table)", "improve(child, table)"),
     Specimen("tour_length", "no-way-home", "range(1, len(tour))", "range(len(tour))"),
     Specimen("tour_length", "places-as-towns", "[place - 1][place]", _EDGE),
     Specimen("nearest_neighbour", "from-home", "table[home]", "table[tour[-1]]"),
