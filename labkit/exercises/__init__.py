@@ -10,13 +10,16 @@ from labkit.exercises.checking import Exercise, exercise
 from labkit.exercises.quizzes import Question, Quiz, right, wrong
 from labkit.exercises.steps import call, expect, require, same
 from labkit.exercises.typed import expect_typed, typed_numbers
+from labkit.exercises.worked import Summary, Worked
 from labkit.grading.verdicts import Verdict
 
 __all__ = [
     "Exercise",
     "Question",
     "Quiz",
+    "Summary",
     "Verdict",
+    "Worked",
     "call",
     "exercise",
     "expect",

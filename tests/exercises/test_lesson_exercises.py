@@ -78,7 +78,7 @@ def test_every_known_mistake_is_one_that_the_cases_can_show(topic, monkeypatch):
         raise Mistake("listened", "")
 
     module, unseen = getattr(exercises, topic), []
-    monkeypatch.setattr(module, "expect_values", listen)
+    monkeypatch.setattr(module, "expect_values", listen, raising=False)
     for each in list(vars(module).values()):
         if isinstance(each, exercises.Exercise) and "expect_values" in each.test.__code__.co_names:
             assert each.check(lambda *given: 0).mistake == "listened", each.test.__name__

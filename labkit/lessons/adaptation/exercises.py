@@ -2,37 +2,100 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, right, wrong
+from labkit.catalogue.chance import Random
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, right, wrong
 from labkit.grading.authoring import (
     RNG,
     Law,
     Student,
     Wrong,
-    expect_chances,
     expect_given_rng,
     expect_values,
     refuse,
 )
 
 
-def _keeps(chance: Callable[[float, float], float]) -> Callable[..., Law]:
-    """The law of a rule that keeps a try with `chance(loss, temperature)`."""
-
-    def law(old: float, new: float, temperature: float, _: Any) -> Law:
-        kept = min(chance(old - new, temperature), 1)
-        return Law.of({answer: p for answer, p in ((1, kept), (0, 1 - kept)) if p})
-
-    return law
-
-
 def _metropolis(loss: float, temperature: float) -> float:
     return 1 if loss <= 0 else math.exp(-loss / temperature) if temperature else 0
+
+
+class _Keep(Random):
+    inputs = "old, new, temperature, rng"
+    hint = "Keep every try that is no worse, and a loss with the chance exp(-loss / temperature)."
+    title = "the Metropolis rule"
+
+    @step
+    def loss(self) -> Any:
+        return self.old - self.new
+
+    @step
+    def power(self) -> Any:
+        return -self.loss / self.temperature
+
+    @step
+    def warm(self) -> Any:
+        return math.exp(min(self.power, 0))
+
+    @step
+    def cold(self) -> Any:
+        return 0
+
+    @step
+    def is_safe(self) -> Any:
+        return self.loss <= 0
+
+    @step
+    def chance(self) -> Any:
+        return 1 if self.is_safe else self.warm if self.temperature else self.cold
+
+    @step
+    def law(self) -> Law:
+        return Law.of({kept: p for kept, p in ((1, self.chance), (0, 1 - self.chance)) if p})
+
+    def words(self) -> dict[str, Any]:
+        return {"what": "the answer", "names": {0: "False", 1: "True"}}
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "This treats a lower value as better. Here more is better: the loss is old - new."
+        yield mistake("minimises", hint, loss=lambda c: -c.loss)
+        hint = "You refuse a loss with the chance with which it should be kept. Check the < sign."
+        yield mistake("opposite-chance", hint, warm=lambda c: 1 - c.warm)
+        hint = "Divide the loss by the temperature. You multiply."
+        yield mistake("times-temperature", hint, power=lambda c: -c.loss * c.temperature)
+        hint = "A try that is exactly as good is kept too, even at a temperature of 0."
+        yield mistake("ties", hint, is_safe=lambda c: c.loss < 0)
+        yield mistake("climber", "A loss is never kept here.", warm=0)
+        hint = (
+            "A loss is always kept, as when the power of e is above 0. It is minus the loss, "
+            "divided by the temperature."
+        )
+        yield mistake("sign", hint, warm=1)
+        hint = "You compare the chance with a fixed number. Compare it with `rng.random()`."
+        yield mistake("no-draw", hint, warm=lambda c: float(c.warm > 0.5))
+        hint = "The chance does not depend on the temperature. Divide the loss by it."
+        yield mistake("no-temperature", hint, power=lambda c: -c.loss)
+        hint = "The division by the temperature belongs inside `exp`."
+        yield mistake("brackets", hint, warm=lambda c: min(math.exp(-c.loss) / c.temperature, 1))
+        hint = "Divide the loss by the temperature, and not the temperature by the loss."
+        yield mistake("upside-down", hint, power=lambda c: -c.temperature / c.loss)
+        yield mistake("cold-keeps", "At a temperature of 0, no loss is kept.", cold=1)
+        hint = "Even at a temperature of 0, a try that is no worse is kept. Test for that first."
+        yield mistake("cold-refuses", hint, chance=lambda c: c.chance if c.temperature else 0)
+        hint = (
+            "The chance does not depend on the size of the loss. A larger loss is kept less often."
+        )
+        yield mistake("loss-ignored", hint, power=lambda c: -1 / c.temperature)
+        hint = "A gain is sometimes refused. A try that is no worse is always kept."
+        yield mistake(
+            "gain-by-chance", hint, loss=lambda c: abs(c.loss) if c.temperature else c.loss
+        )
 
 
 @exercise(
@@ -47,72 +110,7 @@ def keep(student: Student, answer: Any) -> str:
     hint = "That is the chance itself. Draw against it, and return True or False."
     fractions = [isinstance(call.value, float) and 0 < call.value < 1 for call in samples[0]]
     refuse(samples[0], fractions, "chance", hint)
-    mistakes = [
-        Wrong(
-            "minimises",
-            _keeps(lambda loss, heat: _metropolis(-loss, heat)),
-            "This treats a lower value as better. Here more is better: the loss is old - new.",
-        ),
-        Wrong(
-            "opposite-chance",
-            _keeps(
-                lambda loss, heat: 1 - _metropolis(loss, heat) if loss > 0 and heat else loss <= 0
-            ),
-            "You refuse a loss with the chance with which it should be kept. Check the < sign.",
-        ),
-        Wrong(
-            "times-temperature",
-            _keeps(lambda loss, heat: _metropolis(loss, heat and 1 / heat)),
-            "Divide the loss by the temperature. You multiply.",
-        ),
-        Wrong(
-            "ties",
-            _keeps(lambda loss, heat: _metropolis(loss, heat) if loss or heat else 0),
-            "A try that is exactly as good is kept too, even at a temperature of 0.",
-        ),
-        Wrong("climber", _keeps(lambda loss, _: loss <= 0), "A loss is never kept here."),
-        Wrong(
-            "sign",
-            _keeps(lambda loss, heat: loss <= 0 or heat > 0),
-            "A loss is always kept, as when the power of e is above 0. It is minus the loss, "
-            "divided by the temperature.",
-        ),
-        Wrong(
-            "no-draw",
-            _keeps(lambda loss, heat: _metropolis(loss, heat) > 0.5),
-            "You compare the chance with a fixed number. Compare it with `rng.random()`.",
-        ),
-        Wrong(
-            "no-temperature",
-            _keeps(lambda loss, heat: _metropolis(loss, heat and 1)),
-            "The chance does not depend on the temperature. Divide the loss by it.",
-        ),
-        Wrong(
-            "brackets",
-            _keeps(lambda loss, heat: loss <= 0 or (heat and math.exp(-loss) / heat)),
-            "The division by the temperature belongs inside `exp`.",
-        ),
-        Wrong(
-            "cold-keeps",
-            _keeps(lambda loss, heat: _metropolis(loss, heat) if heat else 1),
-            "At a temperature of 0, no loss is kept.",
-        ),
-        Wrong(
-            "cold-refuses",
-            _keeps(lambda loss, heat: _metropolis(loss, heat) if heat else 0),
-            "Even at a temperature of 0, a try that is no worse is kept. Test for that first.",
-        ),
-        Wrong(
-            "loss-ignored",
-            _keeps(lambda loss, heat: _metropolis(loss > 0, heat)),
-            "The chance does not depend on the size of the loss. A larger loss is kept less often.",
-        ),
-    ]
-    hint = "Keep every try that is no worse, and a loss with the chance exp(-loss / temperature)."
-    names = {0: "False", 1: "True"}
-    expect_chances(
-        student, samples, _keeps(_metropolis), hint, mistakes, what="the answer", names=names
-    )
+    _Keep().judge(student, answer, samples)
     expect_given_rng(student, answer, 10, 9, 1.5, RNG)
     return "This is called the Metropolis rule."
 
@@ -177,35 +175,91 @@ def shrink_factor(student: Student, answer: Any) -> str:
     return "The same two factors can steer any setting that has a success to count."
 
 
-def _crossings(
-    forced: Callable[[int], Any], flipped: bool = False, always: bool = True
-) -> Callable[..., Law]:
-    """The law of a crossover that gives the mutant one of the places `forced(length)` for sure."""
-
-    def law(parent: Any, mutant: Any, rate: float, _: Any) -> Law:
-        rate, places = 1 - rate if flipped else rate, np.arange(len(parent))
-        chances: dict[tuple[float, ...], float] = {}
-        for coins, sure in product(product([False, True], repeat=len(parent)), forced(len(parent))):
-            if chance := np.where(coins, rate, 1 - rate).prod():
-                taken = coins | (places == sure) if always or not any(coins) else coins
-                child = tuple(np.where(taken, mutant, parent).tolist())
-                chances[child] = chances.get(child, 0) + chance
-        return Law.of(chances)
-
-    return law
-
-
-def _at_once(parent: Any, mutant: Any, rate: float, _: Any) -> Law:
-    alone = map(tuple, np.where(np.eye(len(parent)), mutant, parent).tolist())
-    return Law.of(dict.fromkeys(alone, (1 - rate) / len(parent)) | {tuple(mutant): rate})
-
-
-def _in_a_run(parent: Any, mutant: Any, rate: float, _: Any) -> Law:
+def _in_a_run(parent: Any, mutant: Any, rate: float) -> Law:
     size, chances = len(parent), defaultdict[tuple[float, ...], float](float)
     for start, length in product(range(size), range(1, size + 1)):
         child = np.where((np.arange(size) - start) % size < length, mutant, parent)
         chances[tuple(child.tolist())] += rate ** (length - 1) * (1 - rate * (length < size))
     return Law.of(chances)
+
+
+class _Cross(Random):
+    inputs = "parent, mutant, rate, rng"
+    hint = "One random gene comes from the mutant for sure, and each other with the chance `rate`."
+    title = "binomial crossover"
+
+    @step
+    def coins(self) -> list[tuple[Any, float]]:
+        """Each way in which the draws can fall, with its chance."""
+
+        ways = map(np.array, product([False, True], repeat=len(self.parent)))
+
+        return [(way, np.where(way, self.rate, 1 - self.rate).prod()) for way in ways]
+
+    @step
+    def sure(self) -> Any:
+        return range(len(self.parent))
+
+    @step
+    def always(self) -> Any:
+        return True
+
+    @step
+    def law(self) -> Law:
+        chances = defaultdict[tuple[float, ...], float](float)
+
+        for (coins, chance), sure in product(self.coins, self.sure):
+            forced = (np.arange(len(coins)) == sure) & (self.always or not coins.any())
+
+            chances[tuple(np.where(coins | forced, self.mutant, self.parent).tolist())] += chance
+
+        return Law.of({child: chance for child, chance in chances.items() if chance})
+
+    def words(self) -> dict[str, Any]:
+        return {"what": "the value", "place": "gene"}
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("no-sure-gene", "No gene is sure to come from the mutant.", sure=[-1])
+        yield mistake("first-gene", "The sure gene is always the first one.", sure=[0])
+        hint = "The sure gene is never the last one. `rng.integers(n)` already stops at n - 1."
+        yield mistake("never-last", hint, sure=lambda c: c.sure[:-1])
+        hint = "You add the sure gene only when no other was chosen. Add it every time."
+        yield mistake("only-if-none", hint, always=False)
+        hint = "The rate is the chance for the mutant's gene. You use it for the parent's."
+        yield mistake("opposite-rate", hint, rate=lambda c: 1 - c.rate)
+        hint = "One draw decides for all the other genes. Draw for each gene on its own."
+        yield mistake(
+            "one-draw",
+            hint,
+            coins=lambda c: [(c.coins[0][0], 1 - c.rate), (c.coins[-1][0], c.rate)],
+        )
+        hint = (
+            "This is exponential crossover, which copies a run of neighbours. Here each gene is "
+            "drawn on its own."
+        )
+        yield mistake("exponential", hint, law=lambda c: _in_a_run(c.parent, c.mutant, c.rate))
+        hint = (
+            "The sure gene is drawn anew for each position, so sometimes there is none. Draw it "
+            "once, before the loop."
+        )
+        yield mistake(
+            "sure-gene-in-loop",
+            hint,
+            sure=[-1],
+            rate=lambda c: 1 - (1 - c.rate) * (1 - 1 / len(c.parent)),
+        )
+        hint = "Each other gene has the chance 0.5, whatever the `rate`."
+        yield mistake("rate-ignored", hint, rate=0.5)
+        hint = "The parent and the mutant have changed places. The sure gene comes from the mutant."
+        yield mistake(
+            "parents-exchanged", hint, parent=lambda c: c.mutant, mutant=lambda c: c.parent
+        )
+        hint = "The sure gene is always the last one."
+        yield mistake("last-gene", hint, sure=lambda c: c.sure[-1:])
+        hint = "The sure gene is never the first one. Positions start at 0."
+        yield mistake("never-first", hint, sure=lambda c: c.sure[1:])
+        hint = "The sure position can lie past the end, and then no gene is sure."
+        yield mistake("past-the-end", hint, sure=lambda c: range(len(c.parent) + 1))
 
 
 @exercise(
@@ -226,70 +280,7 @@ def cross(student: Student, answer: Any) -> str:
         student.sample(answer, np.array(parent), np.array(mutant), rate, RNG, times=500)
         for parent, mutant, rate in cases
     ]
-    mistakes = [
-        Wrong(
-            "no-sure-gene", _crossings(lambda _: [-1]), "No gene is sure to come from the mutant."
-        ),
-        Wrong("first-gene", _crossings(lambda _: [0]), "The sure gene is always the first one."),
-        Wrong(
-            "never-last",
-            _crossings(lambda length: range(length - 1)),
-            "The sure gene is never the last one. `rng.integers(n)` already stops at n - 1.",
-        ),
-        Wrong(
-            "only-if-none",
-            _crossings(range, always=False),
-            "You add the sure gene only when no other was chosen. Add it every time.",
-        ),
-        Wrong(
-            "opposite-rate",
-            _crossings(range, flipped=True),
-            "The rate is the chance for the mutant's gene. You use it for the parent's.",
-        ),
-        Wrong(
-            "one-draw",
-            _at_once,
-            "One draw decides for all the other genes. Draw for each gene on its own.",
-        ),
-        Wrong(
-            "exponential",
-            _in_a_run,
-            "This is exponential crossover, which copies a run of neighbours. Here each gene is "
-            "drawn on its own.",
-        ),
-        Wrong(
-            "sure-gene-in-loop",
-            lambda parent, mutant, rate, rng: _crossings(lambda _: [-1])(
-                parent, mutant, 1 - (1 - rate) * (1 - 1 / len(parent)), rng
-            ),
-            "The sure gene is drawn anew for each position, so sometimes there is none. Draw it "
-            "once, before the loop.",
-        ),
-        Wrong(
-            "rate-ignored",
-            lambda parent, mutant, _, rng: _crossings(range)(parent, mutant, 0.5, rng),
-            "Each other gene has the chance 0.5, whatever the `rate`.",
-        ),
-        Wrong(
-            "parents-exchanged",
-            lambda parent, mutant, *rest: _crossings(range)(mutant, parent, *rest),
-            "The parent and the mutant have changed places. The sure gene comes from the mutant.",
-        ),
-        Wrong(
-            "last-gene",
-            _crossings(lambda length: [length - 1]),
-            "The sure gene is always the last one.",
-        ),
-        Wrong(
-            "never-first",
-            _crossings(lambda length: range(1, length)),
-            "The sure gene is never the first one. Positions start at 0.",
-        ),
-    ]
-    hint = "One random gene comes from the mutant for sure, and each other with the chance `rate`."
-    expect_chances(
-        student, samples, _crossings(range), hint, mistakes, what="the value", place="gene"
-    )
+    _Cross().judge(student, answer, samples)
     expect_given_rng(student, answer, np.zeros(12), np.ones(12), 0.5, RNG)
     return "Without the sure gene, a low rate would waste evaluations on copies of the parent."
 
@@ -302,73 +293,77 @@ def _over_lengths(moves: Any) -> float:
     return _distance(moves) / float(np.linalg.norm(moves, axis=1).sum())
 
 
+class _Straightness(Worked):
+    inputs = "moves"
+    hint = "Divide the length of the sum of the rows by the root of the sum of all the squares."
+
+    @step
+    def end(self) -> Any:
+        return self.moves.sum(axis=0)
+
+    @step
+    def distance(self) -> Any:
+        return np.linalg.norm(self.end)
+
+    @step
+    def usual(self) -> Any:
+        return np.linalg.norm(self.moves)
+
+    @step
+    def result(self) -> Any:
+        return self.distance / self.usual
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for shape in product([1, 2, 3, 6], [1, 2, 4]):
+            yield (student.rng.choice([-3.0, -2.0, -1.0, 1.0, 2.0, 4.0], shape),)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "You add the moves' lengths. Add their squares, then take the root."
+        yield mistake("lengths", hint, usual=lambda c: np.linalg.norm(c.moves, axis=1).sum())
+        yield mistake("no-roots", "That is the square of the answer.", result=lambda c: c.result**2)
+        hint = "You add along each row. A move is a row, so add the rows together, with axis=0."
+        yield mistake("wrong-axis", hint, end=lambda c: c.moves.sum(axis=1))
+        hint = (
+            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
+            "of that row."
+        )
+        yield mistake("all-added", hint, end=lambda c: c.moves.sum())
+        hint = (
+            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
+            "of that row."
+        )
+        yield mistake("all-added", hint, distance=lambda c: c.moves.sum())
+        hint = "Take the square root of the sum of all the squares."
+        yield mistake("no-root-below", hint, usual=lambda c: c.usual**2)
+        hint = "The length of the sum needs a square root too."
+        yield mistake("no-root-above", hint, distance=lambda c: c.distance**2)
+        hint = (
+            "That is right only for moves of length 1. Use the root of the sum of all the squares."
+        )
+        yield mistake("unit-moves", hint, usual=lambda c: np.sqrt(len(c.moves)))
+        hint = "You divide by the number of moves. Use the root of the sum of all the squares."
+        yield mistake("by-count", hint, usual=lambda c: len(c.moves))
+        hint = "You take the mean of the moves. Take their sum."
+        yield mistake("mean-move", hint, end=lambda c: c.moves.mean(axis=0))
+        hint = "Below the line you take the mean of the squared lengths. Take their sum."
+        yield mistake("mean-square", hint, usual=lambda c: c.usual / np.sqrt(len(c.moves)))
+        hint = "You add the lengths of the moves. Add the moves first, and then take the length."
+        yield mistake("path-length", hint, distance=lambda c: np.linalg.norm(c.moves, axis=1).sum())
+        hint = "A length is the root of the sum of the squares, and not the sum of the sizes."
+        yield mistake("along-the-axes", hint, distance=lambda c: abs(c.end).sum())
+        hint = "You go from the first row to the last. Each row is a move, not a place: add them."
+        yield mistake("as-positions", hint, end=lambda c: c.moves[-1] - c.moves[0])
+        hint = "You take only the last move. The path ends at the sum of all the moves."
+        yield mistake("last-move", hint, end=lambda c: c.moves[-1])
+        hint = "That is how far the path ends from its start. Now divide it."
+        yield mistake("not-divided", hint, usual=1)
+
+
 @exercise(mistake=_over_lengths, lists_too=True)
 def straightness(student: Student, answer: Any) -> str:
     """Paths of many lengths, in one to four genes."""
-    shapes = product([1, 2, 3, 6], [1, 2, 4])
-    cases = [(student.rng.choice([-3.0, -2.0, -1.0, 1.0, 2.0, 4.0], shape),) for shape in shapes]
-
-    def ratio(moves: Any) -> float:
-        return _distance(moves) / float(np.linalg.norm(moves))
-
-    mistakes = [
-        Wrong(
-            "lengths",
-            _over_lengths,
-            "You add the moves' lengths. Add their squares, then take the root.",
-        ),
-        Wrong("no-roots", lambda moves: ratio(moves) ** 2, "That is the square of the answer."),
-        Wrong(
-            "wrong-axis",
-            lambda moves: ratio(np.transpose(moves)),
-            "You add along each row. A move is a row, so add the rows together, with axis=0.",
-        ),
-        Wrong(
-            "all-added",
-            lambda moves: abs(moves.sum()) / np.linalg.norm(moves),
-            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
-            "of that row.",
-        ),
-        Wrong(
-            "all-added",
-            lambda moves: moves.sum() / np.linalg.norm(moves),
-            "You add up all the numbers. Add the rows together, with axis=0, and take the length "
-            "of that row.",
-        ),
-        Wrong(
-            "no-root-below",
-            lambda moves: _distance(moves) / (moves**2).sum(),
-            "Take the square root of the sum of all the squares.",
-        ),
-        Wrong(
-            "no-root-above",
-            lambda moves: _distance(moves) ** 2 / np.linalg.norm(moves),
-            "The length of the sum needs a square root too.",
-        ),
-        Wrong(
-            "unit-moves",
-            lambda moves: _distance(moves) / np.sqrt(len(moves)),
-            "That is right only for moves of length 1. Use the root of the sum of all the squares.",
-        ),
-        Wrong(
-            "mean-move",
-            lambda moves: ratio(moves) / len(moves),
-            "You take the mean of the moves. Take their sum.",
-        ),
-        Wrong(
-            "path-length",
-            lambda moves: np.linalg.norm(moves, axis=1).sum() / np.linalg.norm(moves),
-            "You add the lengths of the moves. Add the moves first, and then take the length.",
-        ),
-        Wrong(
-            "along-the-axes",
-            lambda moves: abs(moves.sum(axis=0)).sum() / np.linalg.norm(moves),
-            "A length is the root of the sum of the squares, and not the sum of the sizes.",
-        ),
-    ]
-    hint = "Divide the length of the sum of the rows by the root of the sum of all the squares."
     examples = [(np.array([[1.0, 0.0]] * 4),), (np.array([[1.0, 0.0], [-1.0, 0.0]]),)]
-    expect_values(student, answer, cases, ratio, hint, mistakes, examples=examples)
+    _Straightness(examples=examples).check(student, answer)
     return "CMA-ES does the same with a sum in which old moves slowly fade."
 
 

@@ -1,12 +1,14 @@
 """Exercises and quiz of lesson 1, the genetic algorithm."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from labkit import ga
-from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
-from labkit.grading.authoring import Mistake, Student, Wrong, expect_values
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Summary, exercise, expect_typed, right, wrong
+from labkit.grading.authoring import Mistake, Student
 from labkit.grading.checks.student import FINAL
 from labkit.grading.running.runtime import names_in
 from labkit.lessons.basics.judging import judge_breed, judge_loop
@@ -78,112 +80,78 @@ def next_pool(answer: Any) -> str:
     return "The middle 1 died with the weakest individual, and only mutation can bring it back."
 
 
-def _differ(population: np.ndarray) -> np.ndarray:
-    return population[:, 1:] != population[:, :-1]
+class _Stripes(Summary):
+    inputs = "population"
+    hint = "Compare each gene with the next, and count the differences in each row."
+    items, wanted, by_row = "comparisons", "total", True
+
+    @step
+    def changes(self) -> Any:
+        return np.diff(self.population)
+
+    @step
+    def values(self) -> Any:
+        return self.changes != 0
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        shapes = [(1, 2), (2, 5), (4, 3), (4, 4), (3, 24)]
+        return zip(map(np.array, student.inputs.tables(0, 1, shapes)))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is one total for everybody. `axis=1` gives one for each row."
+        yield mistake("total", hint, axis=None)
+        yield mistake("axis", "That sums down the columns. Sum along each row.", axis=0)
+        hint = "That counts the neighbours that are equal."
+        yield mistake("equal", hint, values=lambda c: c.changes == 0)
+        hint = "That counts the ones. Count the neighbours that differ."
+        yield mistake("ones", hint, result=lambda c: c.population.sum(axis=1))
+        hint = (
+            "That compares each row with the next. You are given a whole population: compare the "
+            "genes within each row."
+        )
+        yield mistake("rows-compared", hint, changes=lambda c: np.diff(c.population, axis=0))
+        hint = "The first and last bits are not neighbours. Position -1 is the last."
+        yield mistake(
+            "wrapped", hint, changes=lambda c: c.population - np.roll(c.population, 1, axis=1)
+        )
+        hint = "A step down cancels a step up. Compare with `!=`, or take `abs`."
+        yield mistake("signed", hint, values=lambda c: c.changes)
+        hint = "The last pair of neighbours is left out."
+        yield mistake("last-pair", hint, counted=lambda c: c.values[:, :-1])
+        hint = "That counts only a 0 followed by a 1. A 1 followed by a 0 differs too."
+        yield mistake("one-way", hint, values=lambda c: c.changes > 0)
+        hint = "That counts only a 1 followed by a 0. A 0 followed by a 1 differs too."
+        yield mistake("one-way", hint, values=lambda c: c.changes < 0)
+        hint = (
+            "You skip every second pair. Each bit is compared with the next, so the pairs overlap."
+        )
+        yield mistake("separate-pairs", hint, counted=lambda c: c.values[:, ::2])
+        hint = "That counts the stripes. Count the borders between them, which are one fewer."
+        yield mistake("stripes", hint, result=lambda c: c.result + 1)
+        hint = "You compare each bit with the first one. Compare it with its neighbour."
+        yield mistake("against-first", hint, changes=lambda c: c.population - c.population[:, :1])
+        hint = "Those are the comparisons. Count the `True` ones in each row."
+        yield mistake("not-counted", hint, result=lambda c: c.values)
+        hint = "That is the share of the pairs that differ. Give their number."
+        yield mistake("share", hint, way="mean")
+        hint = "That counts the matches with 0101…, but 1010… is as good. Compare neighbours."
+        yield mistake(
+            "fixed-pattern",
+            hint,
+            values=lambda c: c.population == np.arange(c.population.shape[1]) % 2,
+        )
+        hint = "You compare bits that are two places apart. Neighbours are one apart."
+        yield mistake(
+            "two-apart", hint, changes=lambda c: c.population[:, 2:] - c.population[:, :-2]
+        )
+        yield from super().mistakes()
 
 
 @exercise(mistake=lambda population: population.sum(axis=1))
 def stripes(student: Student, answer: Any) -> str:
     """Score each row by the number of neighbouring bits that differ."""
-    mistakes = [
-        Wrong(
-            "total",
-            lambda rows: _differ(rows).sum(),
-            "That is one total for everybody. `axis=1` gives one for each row.",
-        ),
-        Wrong(
-            "axis",
-            lambda rows: _differ(rows).sum(axis=0),
-            "That sums down the columns. Sum along each row.",
-        ),
-        Wrong(
-            "equal",
-            lambda rows: (~_differ(rows)).sum(axis=1),
-            "That counts the neighbours that are equal.",
-        ),
-        Wrong(
-            "ones",
-            lambda rows: rows.sum(axis=1),
-            "That counts the ones. Count the neighbours that differ.",
-        ),
-        *(
-            Wrong(
-                "rows-compared",
-                lambda rows, axis=axis: _differ(rows.T).sum(axis=axis),
-                "That compares each row with the next. You are given a whole population: compare "
-                "the genes within each row.",
-            )
-            for axis in (0, 1, None)
-        ),
-        Wrong(
-            "wrapped",
-            lambda rows: (rows != np.roll(rows, 1, axis=1)).sum(axis=1),
-            "The first and last bits are not neighbours. Position -1 is the last.",
-        ),
-        Wrong(
-            "signed",
-            lambda rows: np.diff(rows).sum(axis=1),
-            "A step down cancels a step up. Compare with `!=`, or take `abs`.",
-        ),
-        Wrong(
-            "last-pair",
-            lambda rows: _differ(rows)[:, :-1].sum(axis=1),
-            "The last pair of neighbours is left out.",
-        ),
-        Wrong(
-            "one-way",
-            lambda rows: (np.diff(rows) > 0).sum(axis=1),
-            "That counts only a 0 followed by a 1. A 1 followed by a 0 differs too.",
-        ),
-        Wrong(
-            "one-way",
-            lambda rows: (np.diff(rows) < 0).sum(axis=1),
-            "That counts only a 1 followed by a 0. A 0 followed by a 1 differs too.",
-        ),
-        Wrong(
-            "separate-pairs",
-            lambda rows: _differ(rows)[:, ::2].sum(axis=1),
-            "You skip every second pair. Each bit is compared with the next, so the pairs overlap.",
-        ),
-        Wrong(
-            "stripes",
-            lambda rows: _differ(rows).sum(axis=1) + 1,
-            "That counts the stripes. Count the borders between them, which are one fewer.",
-        ),
-        Wrong(
-            "against-first",
-            lambda rows: (rows != rows[:, :1]).sum(axis=1),
-            "You compare each bit with the first one. Compare it with its neighbour.",
-        ),
-        Wrong(
-            "not-counted", _differ, "Those are the comparisons. Count the `True` ones in each row."
-        ),
-        Wrong(
-            "share",
-            lambda rows: _differ(rows).mean(axis=1),
-            "That is the share of the pairs that differ. Give their number.",
-        ),
-        Wrong(
-            "fixed-pattern",
-            lambda rows: (rows == np.arange(rows.shape[1]) % 2).sum(axis=1),
-            "That counts the matches with 0101…, but 1010… is as good. Compare neighbours.",
-        ),
-    ]
-    cases = [
-        (np.array(rows),)
-        for rows in student.inputs.tables(0, 1, [(1, 2), (2, 5), (4, 3), (4, 4), (3, 24)])
-    ]
     example = ga.as_bits(["0101", "0011", "1111"]).astype(int)
-    hint = "Compare each gene with the next, and count the differences in each row."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda rows: _differ(rows).sum(axis=1),
-        hint,
-        mistakes,
-        examples=[(example,)],
-    )
+    _Stripes(examples=[(example,)]).check(student, answer)
     found = ga.evolve(answer, ga.Bits(24), target=23, progress=False, seed=1)
     return f"Given only your function, `ga.evolve` bred {ga.as_text(found.best)}."
 

@@ -38,7 +38,10 @@ def judge_breed(student: Student, breed: Any) -> None:
     """Expect the children that the lesson's three moves give."""
     four = ga.as_bits(["11111", "00100", "11011", "00001"]).astype(int), np.array([0, 3, 0, 1])
     calls = student.sample(breed, *four, RNG, times=5, tolerate=True)
-    pairs = "`select` gives two parents, `crossover` gives two children, and `mutate` takes one."
+    pairs = (
+        "One call of `select` gives both parents, so call it once. `crossover` gives two children,"
+        " and `mutate` takes one."
+    )
     calls[-1].expect_no_crash(pairs if calls[-1].crash and calls[-1].crash.inside else "")
     if getattr(as_numbers(calls[0].value), "shape", ()) == (5,):
         raise calls[0].mistake("one-child", "That is one child. Return both, each mutated.")

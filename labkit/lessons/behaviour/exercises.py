@@ -1,20 +1,23 @@
 """Exercises and quiz of lesson 17, on evolving behaviour."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
+from labkit.catalogue.definition import Known, mistake, step
 from labkit.exercises import (
     Question,
     Quiz,
+    Summary,
+    Worked,
     exercise,
-    expect_typed,
     require,
     right,
     typed_numbers,
     wrong,
 )
-from labkit.grading.authoring import Student, Wrong, expect_values
+from labkit.grading.authoring import Student
 from labkit.simulations import pole
 
 
@@ -37,95 +40,144 @@ def balancer(answer: Any) -> str:
     return f"Your neuron lasts {steps.min()} steps, of the 500 that are possible."
 
 
+class _Careful(Worked):
+    inputs = "progress, crashed"
+    hint = "Return one number for each car: half of its progress if it crashed, or else all of it."
+    may_change = True
+
+    @step
+    def punished(self) -> Any:
+        return self.crashed
+
+    @step
+    def left(self) -> Any:
+        return self.progress / 2
+
+    @step
+    def result(self) -> Any:
+        return np.where(self.punished, self.left, self.progress)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for n, row in enumerate(student.inputs.rows(0, 300, (2, 3, 6), whole=False)):
+            yield np.array(row, float), np.arange(len(row)) % 3 == n % 3
+            yield np.array(row, float), np.full(len(row), n % 2 == 0)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That halves the cars that did not crash."
+        yield mistake("swapped", hint, punished=lambda c: ~c.crashed)
+        hint = "A car that crashed keeps half of its progress."
+        yield mistake("nothing-for-a-crash", hint, left=0)
+        yield mistake("all-halved", "Halve only those that crashed.", punished=True)
+        hint = "`//` rounds down. Divide with `/`."
+        yield mistake("rounded-down", hint, left=lambda c: c.progress // 2)
+        hint = "One crash halves the progress of every car. Decide for each car on its own."
+        yield mistake("any-crash", hint, punished=lambda c: c.crashed.any())
+        hint = "You halve only if all the cars crashed. Decide for each car on its own."
+        yield mistake("all-crash", hint, punished=lambda c: c.crashed.all())
+        hint = (
+            "No car is halved. Do you keep the result of the division? And `crashed` is an array, "
+            "so `crashed is True` never holds."
+        )
+        yield mistake("none-halved", hint, punished=False)
+        hint = "You take off half a metre. Take off half of the progress."
+        yield mistake("half-a-metre", hint, left=lambda c: c.progress - 0.5)
+        hint = "A crash doubles the reward here. It should halve it."
+        yield mistake("doubled", hint, left=lambda c: c.progress * 2)
+        hint = "A car that did not crash gets 0. It earns all of its progress."
+        yield mistake("safe-get-nothing", hint, result=lambda c: c.left * c.punished)
+        hint = "Those are only the cars that crashed. Return a number for every car."
+        yield mistake("only-crashed", hint, result=lambda c: c.left[c.punished])
+        hint = "That is one total for all the cars. Return a number for each."
+        yield mistake("total", hint, result=lambda c: c.result.sum())
+
+
 @exercise(mistake=lambda progress, crashed: np.where(crashed, progress, progress / 2))
 def careful(student: Student, answer: Any) -> str:
     """Halve the progress of the cars that crashed."""
-    mistakes = [
-        Wrong(
-            "swapped",
-            lambda progress, crashed: np.where(crashed, progress, progress / 2),
-            "That halves the cars that did not crash.",
-        ),
-        Wrong(
-            "nothing-for-a-crash",
-            lambda progress, crashed: progress * ~crashed,
-            "A car that crashed keeps half of its progress.",
-        ),
-        Wrong("all-halved", lambda progress, _: progress / 2, "Halve only those that crashed."),
-        Wrong(
-            "rounded-down",
-            lambda progress, crashed: np.where(crashed, progress // 2, progress),
-            "`//` rounds down. Divide with `/`.",
-        ),
-    ]
-    rows = student.inputs.rows(0, 300, (2, 3, 6), whole=False)
-    cases = [(np.array(row, float), np.arange(len(row)) % 3 == n % 3) for n, row in enumerate(rows)]
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda progress, crashed: np.where(crashed, progress / 2, progress),
-        "Return one number for each car: half of its progress if it crashed, or else all of it.",
-        mistakes,
-        examples=[(np.array([200.0, 75.0, 120.0]), np.array([True, True, False]))],
-        may_change=True,
+    _Careful(examples=[(np.array([200.0, 75.0, 120.0]), np.array([True, True, False]))]).check(
+        student, answer
     )
     return "A safe 120 metres now beats a crash after 200."
+
+
+class _MostReliable(Summary):
+    inputs = "scores"
+    hint = "Take the mean of each row, and return the position of the highest."
+    items, wanted = "drivers' means", "position of the largest"
+
+    @step
+    def values(self) -> Any:
+        return self.scores.mean(axis=1)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for shape in [(3, 4), (5, 2), (4, 4), (6, 5)] * 6:
+            yield (student.rng.uniform(0, 280, shape),)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That driver had the best single drive, which may be luck. Compare the means."
+        yield mistake("luckiest", hint, values=lambda c: c.scores.max(axis=1))
+        hint = "A driver is a row, so the mean must run across the columns: axis=1."
+        yield mistake("columns", hint, scores=lambda c: c.scores.T)
+        hint = "That is the highest mean itself. Return its position."
+        yield mistake("value", hint, way="largest")
+        yield mistake("lowest", "More metres are better.", way="position of the smallest")
+        hint = "That compares the worst drives. Compare the means."
+        yield mistake("worst-drive", hint, values=lambda c: c.scores.min(axis=1))
+        hint = "That compares the middle drives. Compare the means."
+        yield mistake("median", hint, values=lambda c: np.median(c.scores, axis=1))
+        hint = "That driver varies least, but may be slow. Compare the means."
+        yield mistake("steadiest", hint, values=lambda c: -c.scores.std(axis=1))
+        hint = "That compares only the first drives. Compare the means."
+        yield mistake("one-drive", hint, values=lambda c: c.scores[:, 0])
+        hint = "That is where the best single drive is in the whole table. Take the means first."
+        yield mistake("flat", hint, values=lambda c: c.scores.ravel())
+        hint = "Without `axis`, there is one mean for the whole table, at position 0."
+        yield mistake("no-axis", hint, values=lambda c: [c.scores.mean()])
+        hint = "Those are the driver's scores. Return its position."
+        yield mistake("the-row", hint, result=lambda c: c.scores[c.result])
+        yield from super().mistakes()
 
 
 @exercise(mistake=lambda scores: scores.max(axis=1).argmax())
 def most_reliable(student: Student, answer: Any) -> str:
     """Find the driver with the best mean over its drives."""
-    mistakes = [
-        Wrong(
-            "luckiest",
-            lambda scores: scores.max(axis=1).argmax(),
-            "That driver had the best single drive, which may be luck. Compare the means.",
-        ),
-        Wrong(
-            "columns",
-            lambda scores: scores.mean(axis=0).argmax(),
-            "A driver is a row, so the mean must run across the columns: axis=1.",
-        ),
-        Wrong(
-            "value",
-            lambda scores: scores.mean(axis=1).max(),
-            "That is the highest mean itself. Return its position.",
-        ),
-        Wrong("lowest", lambda scores: scores.mean(axis=1).argmin(), "More metres are better."),
-        Wrong(
-            "worst-drive",
-            lambda scores: scores.min(axis=1).argmax(),
-            "That compares the worst drives. Compare the means.",
-        ),
-    ]
-    rng = np.random.default_rng(17)
-    cases = [(rng.uniform(0, 280, shape).round(1),) for shape in [(3, 4), (5, 2), (4, 4)] * 4]
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda scores: scores.mean(axis=1).argmax(),
-        "Take the mean of each row, and return the position of the highest.",
-        mistakes,
-        examples=[(np.array([[280.0, 60, 80], [220, 230, 210]]),)],
-    )
+    example = np.array([[280.0, 60, 80], [220, 230, 210]])
+    _MostReliable(examples=[(example,)]).check(student, answer)
     return "One lucky drive no longer decides."
+
+
+class _Hours(Worked):
+    hint = "Multiply the individuals, generations, tracks and seconds. Then turn that into hours."
+    settings: ClassVar = {
+        "individuals": 40,
+        "generations": 25,
+        "tracks": 5,
+        "seconds": 15,
+        "unit": 3600,
+    }
+
+    @step
+    def result(self) -> Any:
+        return self.individuals * self.generations * self.tracks * self.seconds / self.unit
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Generation 0 drives too, so there are 25 generations."
+        yield mistake("start-left-out", hint, generations=24)
+        yield mistake("one-track", "Every individual drives on each of the 5 tracks.", tracks=1)
+        yield mistake("seconds", "Those are seconds. Turn them into hours.", unit=1)
+        yield mistake("minutes", "Those are minutes. Turn them into hours.", unit=60)
+        hint = "Those are the episodes. Each takes 15 seconds."
+        yield mistake("episodes", hint, seconds=1, unit=1)
+        yield mistake("one-generation", "That is for one generation. There are 25.", generations=1)
+        hint = "There is only one car, so the 40 individuals drive one after another."
+        yield mistake("one-individual", hint, individuals=1)
+        yield mistake("unit", "An hour has 60 × 60 seconds, which is 3,600.", unit=360)
 
 
 @exercise(mistake=20)
 def hours(answer: Any) -> str:
     """Work out how long a real car would drive."""
-    episodes = 40 * 25 * 5
-    mistakes = [
-        (episodes * 15 / 3600 * 24 / 25, "Generation 0 drives too, so there are 25 generations."),
-        (episodes * 15 / 3600 / 5, "Every individual drives on each of the 5 tracks."),
-        (episodes * 15, "Those are seconds. Turn them into hours."),
-        (episodes * 15 / 60, "Those are minutes. Turn them into hours."),
-        (episodes, "Those are the episodes. Each takes 15 seconds."),
-    ]
-    hint = "Multiply the individuals, generations, tracks and seconds. Then turn that into hours."
-    expect_typed(answer, episodes * 15 / 3600, hint, mistakes, within=0.2)
+    _Hours().check_typed(answer, within=0.2)
     return "The simulation does it in about a second."
 
 

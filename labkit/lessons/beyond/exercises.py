@@ -1,13 +1,15 @@
 """The exercises and the quiz of the lesson on learning, islands and grids."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, right, wrong
 from labkit.grading.authoring import Function, Student, Wrong, expect_values
 
 Islands = list[list[float]]
@@ -78,92 +80,80 @@ def after_learning(student: Student, answer: Any) -> None:
     )
 
 
-def _cost(population: int, share: float, steps: int) -> int:
-    return population + round(share * population) * steps
+class _GenerationsBought(Worked):
+    inputs = "budget, population, share, steps"
+    hint = "A generation costs one evaluation a child, and `steps` more for each learner."
+
+    @step
+    def learners(self) -> Any:
+        return round(self.share * self.population)
+
+    @step
+    def births(self) -> Any:
+        return self.population
+
+    @step
+    def cost(self) -> Any:
+        return self.births + self.learners * self.steps
+
+    @step
+    def start(self) -> Any:
+        return self.population
+
+    @step
+    def generations(self) -> Any:
+        return (self.budget - self.start) / max(1, self.cost)
+
+    @step
+    def result(self) -> Any:
+        return math.floor(self.generations)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        return product((150, 1000, 20_000), (10, 33, 50), (0, 0.26, 1), (1, 6))
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("free-start", "Pay for the starting population first.", start=0)
+        hint = "Count only whole generations: use `//`."
+        yield mistake("fraction", hint, result=lambda c: c.generations)
+        hint = "The starting population does not learn, so it costs only `population`."
+        yield mistake("start-learns", hint, start=lambda c: c.cost)
+        hint = "Learning is not free: each learner costs `steps` more evaluations."
+        yield mistake("free-learning", hint, learners=0)
+        hint = "The number of learners is `round(share * population)`."
+        yield mistake("learners", hint, learners=lambda c: int(c.share * c.population))
+        hint = "The number of learners is `round(share * population)`."
+        yield mistake("learners", hint, learners=lambda c: c.share * c.population)
+        hint = "The number of learners is `round(share * population)`."
+        yield mistake("learners", hint, learners=lambda c: math.ceil(c.share * c.population))
+        hint = "The number of learners is `round(share * population)`."
+        yield mistake("learners", hint, learners=lambda c: c.share)
+        hint = "Every child costs one evaluation, and learning comes on top of that."
+        yield mistake("only-learners", hint, births=0)
+        hint = "Only the `share` of the children learns, and not all of them."
+        yield mistake("all-learn", hint, share=1)
+        hint = "`share` is the part of the children that learns, not the part that does not."
+        yield mistake("others-learn", hint, share=lambda c: 1 - c.share)
+        hint = "A learner costs its own evaluation, and `steps` more."
+        yield mistake("no-birth", hint, births=lambda c: c.population - c.learners)
+        hint = "Each learner costs `steps` more evaluations, and not just one."
+        yield mistake("one-step", hint, steps=1)
+        hint = "A generation that is only partly paid for does not count. Round down."
+        yield mistake("rounded-up", hint, result=lambda c: math.ceil(c.generations))
+        hint = "A generation that is only partly paid for does not count. Round down."
+        yield mistake("rounded", hint, result=lambda c: round(c.generations))
+        hint = (
+            "That is one too many. Count neither the starting population, nor a generation that "
+            "goes over the budget."
+        )
+        yield mistake("start-counted", hint, result=lambda c: c.result + 1)
+        hint = "That is the cost of one generation. How many of them does the budget buy?"
+        yield mistake("cost", hint, result=lambda c: c.cost)
 
 
 @exercise(mistake=lambda budget, population, share, steps: budget // population - 1)
 def generations_bought(student: Student, answer: Any) -> str:
     """Count the generations that a budget buys when some children learn."""
-    mistakes = [
-        Wrong(
-            "free-start",
-            lambda budget, n, *rest: budget // _cost(n, *rest),
-            "Pay for the starting population first.",
-        ),
-        Wrong(
-            "fraction",
-            lambda budget, n, *rest: (budget - n) / _cost(n, *rest),
-            "Count only whole generations: use `//`.",
-        ),
-        Wrong(
-            "start-learns",
-            lambda budget, n, *rest: budget // _cost(n, *rest) - 1,
-            "The starting population does not learn, so it costs only `population`.",
-        ),
-        Wrong(
-            "free-learning",
-            lambda budget, n, *rest: budget // n - 1,
-            "Learning is not free: each learner costs `steps` more evaluations.",
-        ),
-        *(
-            Wrong(
-                "learners",
-                lambda budget, n, share, steps, whole=whole: (
-                    (budget - n) // (n + whole(share * n) * steps)
-                ),
-                "The number of learners is `round(share * population)`.",
-            )
-            for whole in (int, float)
-        ),
-        Wrong(
-            "only-learners",
-            lambda budget, n, *rest: (budget - n) // max(1, _cost(n, *rest) - n),
-            "Every child costs one evaluation, and learning comes on top of that.",
-        ),
-        Wrong(
-            "all-learn",
-            lambda budget, n, _, steps: (budget - n) // _cost(n, 1, steps),
-            "Only the `share` of the children learns, and not all of them.",
-        ),
-        Wrong(
-            "no-birth",
-            lambda budget, n, share, steps: (budget - n) // _cost(n, share, steps - 1),
-            "A learner costs its own evaluation, and `steps` more.",
-        ),
-        Wrong(
-            "one-step",
-            lambda budget, n, share, _: (budget - n) // _cost(n, share, 1),
-            "Each learner costs `steps` more evaluations, and not just one.",
-        ),
-        Wrong(
-            "rounded-up",
-            lambda budget, n, *rest: -((n - budget) // _cost(n, *rest)),
-            "A generation that is only partly paid for does not count. Round down.",
-        ),
-        Wrong(
-            "rounded",
-            lambda budget, n, *rest: round((budget - n) / _cost(n, *rest)),
-            "A generation that is only partly paid for does not count. Round down.",
-        ),
-        Wrong(
-            "start-counted",
-            lambda budget, n, *rest: (budget - n) // _cost(n, *rest) + 1,
-            "That is one too many. Count neither the starting population, nor a generation that "
-            "goes over the budget.",
-        ),
-    ]
-    cases = list(product((150, 1000, 20_000), (10, 33, 50), (0, 0.26, 1), (1, 6)))
-    hint = "A generation costs one evaluation a child, and `steps` more for each learner."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda budget, n, *rest: (budget - n) // _cost(n, *rest),
-        hint,
-        mistakes,
-        examples=[(1000, 10, 1, 4)],
-    )
+    _GenerationsBought(examples=[(1000, 10, 1, 4)]).check(student, answer)
     return "Try it on (20_000, 30, 1, 5), and compare with the explorer's caption."
 
 

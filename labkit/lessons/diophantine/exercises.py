@@ -1,50 +1,76 @@
 """Exercises and quiz of lesson 5, on the worked example a + 2b + 3c + 4d = 30."""
 
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from labkit import ga
+from labkit.catalogue.definition import Known, mistake, step
 from labkit.diophantine import FIRST_GENERATION, WORKED_EXAMPLE
 from labkit.exercises import (
     Question,
     Quiz,
+    Worked,
     exercise,
-    expect_typed,
     require,
     right,
     typed_numbers,
     wrong,
 )
-from labkit.grading.authoring import Student, Wrong, expect_values
+from labkit.grading.authoring import Student
+
+
+class _ThreeChances(Worked):
+    hint = "Take 1 / error for each chromosome, and divide each result by the total of the three."
+
+    @step
+    def errors(self) -> Any:
+        return np.array([1, 3, 6])
+
+    @step
+    def slices(self) -> Any:
+        return 1 / self.errors
+
+    @step
+    def total(self) -> Any:
+        return self.slices.sum()
+
+    @step
+    def result(self) -> Any:
+        return self.slices / self.total
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "This wheel favours the worst. Use 1 / error."
+        yield mistake("by-error", hint, slices=lambda c: c.errors)
+        hint = (
+            "The order is right, the sizes are not. A third of the error earns three times the "
+            "slice."
+        )
+        yield mistake("mirrored", hint, slices=lambda c: c.errors[::-1])
+        hint = "Those are the slices. Divide each by their total, to get chances."
+        yield mistake("not-divided", hint, total=1)
+        hint = "That uses 1 / (1 + error). This lesson's wheel uses 1 / error."
+        yield mistake("plus-one", hint, errors=lambda c: 1 + c.errors)
+        hint = "You subtract each error. This lesson's wheel uses 1 / error."
+        yield mistake("subtracted", hint, result=lambda c: 1 - c.errors / 10)
+        for top in 10, 7, 6:
+            yield mistake("subtracted", hint, slices=top - self.errors)
+        hint = "You divide by the total of the errors. Divide by that of the inverses."
+        yield mistake("old-total", hint, total=10)
+        hint = "You divide by the number of chromosomes. Divide by the total of the inverses."
+        yield mistake("by-count", hint, total=3)
+        hint = "Those slices are equal. A lower error earns a larger one."
+        yield mistake("equal", hint, slices=np.ones(3))
+        hint = "Those slices go by rank. This lesson's wheel uses 1 / error."
+        yield mistake("by-rank", hint, slices=np.array([3, 2, 1]))
 
 
 @exercise(mistake=[0.1, 0.3, 0.6])
 def three_chances(answer: Any) -> str:
     """The slices of the wheel for errors 1, 3 and 6."""
-    errors = np.array([1, 3, 6])
-    mistakes = [
-        (errors / 10, "This wheel favours the worst. Use 1 / error."),
-        (
-            errors[::-1] / 10,
-            "The order is right, the sizes are not. A third of the error earns three times the "
-            "slice.",
-        ),
-        (1 / errors, "Those are the inverses. Divide each by their total, to get chances."),
-        (
-            ga.Roulette().chances(1 / (1 + errors)),
-            "That uses 1 / (1 + error). This lesson's wheel uses 1 / error.",
-        ),
-        *(
-            (slices, "You subtract each error. This lesson's wheel uses 1 / error.")
-            for slices in (1 - errors / 10, (10 - errors) / 20)
-        ),
-        (1 / errors / 10, "You divide by the total of the errors. Divide by that of the inverses."),
-        ([1 / 3] * 3, "Those slices are equal. A lower error earns a larger one."),
-    ]
-    hint = "Take 1 / error for each chromosome, and divide each result by the total of the three."
-    expect_typed(answer, ga.Roulette().chances(errors, goal="min"), hint, mistakes, places=2)
+    _ThreeChances().check_typed(answer, places=2)
     return "An error of 1 takes two thirds of the wheel. Remember that in the next lesson."
 
 
@@ -70,92 +96,83 @@ def best_match(answer: Any) -> str:
     return f"Its error is {error}, and its head comes from the second worst of the five."
 
 
-def _rescues(genes: list[int], lowest: int = 1, places: slice = slice(4)) -> int:
-    steps, left = np.divmod(30 - WORKED_EXAMPLE.left_side(genes), WORKED_EXAMPLE.coefficients)
-    return int(((left == 0) & (genes + steps >= lowest))[places].sum())
+class _Rescues(Worked):
+    inputs = "chromosome"
+    hint = "Try all 4 places with all values from 1 to 30, on a fresh copy each time."
 
+    @step
+    def places(self) -> Any:
+        return range(4)
 
-def _piled_up(genes: list[int]) -> int:
-    """Without a fresh copy, each place is left at 30, and then no later one can help."""
-    return _rescues(genes, places=slice(1))
+    @step
+    def new_values(self) -> Any:
+        return range(1, 31)
 
+    @step
+    def mutants(self) -> np.ndarray:
+        genes, tries = self.chromosome, product(self.places, self.new_values)
 
-def _improvements(genes: list[int]) -> int:
-    mutants = [[*genes[:at], new, *genes[at + 1 :]] for at, new in product(range(4), range(1, 31))]
-    return int((WORKED_EXAMPLE.error(np.array(mutants)) < WORKED_EXAMPLE.error(genes)).sum())
+        return np.array([[*genes[:at], new, *genes[at + 1 :]] for at, new in tries])
+
+    @step
+    def counted(self) -> Any:
+        return WORKED_EXAMPLE.error(self.mutants) == 0
+
+    @step
+    def result(self) -> Any:
+        return self.counted.sum()
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        near = student.rng.integers(1, [14, 7, 6, 5], (20, 4)).tolist()
+        edges = [[13, 5, 5, 2], [10, 2, 3, 3], [9, 2, 3, 3], [1, 1, 1, 3], [30, 1, 1, 1]]
+        return zip([*near, *edges, [7, 5, 3, 1]])
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "A gene may not be 0. `range(30)` starts at 0, and the values start at 1."
+        yield mistake("zero", hint, new_values=range(31))
+        yield mistake("negative", "A gene must stay between 1 and 30.", new_values=range(-120, 31))
+        hint = "The value 1 is never tried. The values run from 1 to 30."
+        yield mistake("from-two", hint, new_values=range(2, 31))
+        hint = (
+            "Only changes of the first gene are found. Start each try from a fresh copy, and "
+            "`return` after both loops."
+        )
+        yield mistake("first-place", hint, places=[0])
+        yield mistake("last-place", "The last gene is never tried.", places=range(3))
+        hint = "The first gene is never tried. Positions start at 0."
+        yield mistake("first-skipped", hint, places=range(1, 4))
+        hint = "Only changes of the last gene count. Start the count before both loops."
+        yield mistake("only-last", hint, places=[3])
+        hint = "You stop at the first solution. Count them all."
+        yield mistake("stops-early", hint, result=lambda c: min(c.result, 1))
+        hint = "A reset may draw the value that the gene has already. That outcome counts too."
+        yield mistake(
+            "same-value", hint, mutants=lambda c: c.mutants[(c.mutants != c.chromosome).any(axis=1)]
+        )
+        hint = "That counts the outcomes that are no solutions. A solution has error 0."
+        yield mistake("failures", hint, counted=lambda c: ~c.counted)
+        hint = "That is the chance of a rescue. Give the number of outcomes."
+        yield mistake("share", hint, result=lambda c: c.result / 120)
+        hint = "That counts the outcomes with a lower error. Count only those with error 0."
+        yield mistake(
+            "improvements",
+            hint,
+            counted=lambda c: WORKED_EXAMPLE.error(c.mutants) < WORKED_EXAMPLE.error(c.chromosome),
+        )
+        hint = "You test the chromosome as it came in. Test each changed copy."
+        yield mistake(
+            "parent-tested", hint, mutants=lambda c: np.tile(c.chromosome, (len(c.mutants), 1))
+        )
+        hint = "Count outcomes, even where several of them give the same chromosome."
+        yield mistake("different", hint, mutants=lambda c: np.unique(c.mutants, axis=0))
+        hint = "Those are the solutions. Return how many there are."
+        yield mistake("the-solutions", hint, result=lambda c: c.mutants[c.counted])
 
 
 @exercise(mistake=lambda chromosome: 4)
 def rescues(student: Student, answer: Any) -> None:
     """Count the changes of one gene that make a solution."""
-    mistakes = [
-        Wrong(
-            "zero",
-            lambda genes: _rescues(genes, 0),
-            "A gene may not be 0. `range(30)` starts at 0, and the values start at 1.",
-        ),
-        Wrong(
-            "negative", lambda genes: _rescues(genes, -999), "A gene must stay between 1 and 30."
-        ),
-        Wrong(
-            "first-place",
-            _piled_up,
-            "Only changes of the first gene are found. Start each try from a fresh copy, and "
-            "`return` after both loops.",
-        ),
-        Wrong(
-            "last-place",
-            lambda genes: _rescues(genes, places=slice(3)),
-            "The last gene is never tried.",
-        ),
-        Wrong(
-            "first-skipped",
-            lambda genes: _rescues(genes, places=slice(1, 4)),
-            "The first gene is never tried. Positions start at 0.",
-        ),
-        Wrong(
-            "stops-early",
-            lambda genes: min(_rescues(genes), 1),
-            "You stop at the first solution. Count them all.",
-        ),
-        Wrong(
-            "same-value",
-            lambda genes: _rescues(genes) * (WORKED_EXAMPLE.error(genes) > 0),
-            "A reset may draw the value that the gene has already. That outcome counts too.",
-        ),
-        Wrong(
-            "failures",
-            lambda genes: 120 - _rescues(genes),
-            "That counts the outcomes that are no solutions. A solution has error 0.",
-        ),
-        Wrong(
-            "share",
-            lambda genes: _rescues(genes) / 120,
-            "That is the chance of a rescue. Give the number of outcomes.",
-        ),
-        Wrong(
-            "improvements",
-            _improvements,
-            "That counts the outcomes with a lower error. Count only those with error 0.",
-        ),
-        Wrong(
-            "different",
-            lambda genes: 1 if WORKED_EXAMPLE.error(genes) == 0 else _rescues(genes),
-            "Count outcomes, even where several of them give the same chromosome.",
-        ),
-    ]
-    near = student.rng.integers(1, [14, 7, 6, 5], (20, 4)).tolist()
-    edges = [[13, 5, 5, 2], [10, 2, 3, 3], [9, 2, 3, 3], [1, 1, 1, 3], [30, 1, 1, 1], [7, 5, 3, 1]]
-    hint = "Try all 4 places with all values from 1 to 30, on a fresh copy each time."
-    expect_values(
-        student,
-        answer,
-        [(genes,) for genes in near + edges],
-        _rescues,
-        hint,
-        mistakes,
-        examples=[([1, 28, 15, 3],)],
-    )
+    _Rescues(examples=[([1, 28, 15, 3],)]).check(student, answer)
 
 
 quiz = Quiz(

@@ -1,14 +1,17 @@
 """Exercises and quiz of lesson 6, on the manual's ten variants."""
 
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 
+from labkit.catalogue.definition import Known, mistake, step
 from labkit.diophantine import Equation
 from labkit.exercises import (
     Question,
     Quiz,
+    Worked,
     exercise,
     expect_typed,
     require,
@@ -106,118 +109,127 @@ def last_gap(answer: Any) -> str:
     return "With two coefficients whose gcd is 1, the last gap is always their product."
 
 
+class _HighestGenes(Worked):
+    hint = "Take the other two coefficients off the target, divide by this one, and round down."
+
+    @step
+    def coefficients(self) -> Any:
+        return np.array([4, 42, 43])
+
+    @step
+    def others(self) -> Any:
+        return self.coefficients.sum() - self.coefficients
+
+    @step
+    def exact(self) -> Any:
+        return (4430 - self.others) / self.coefficients
+
+    @step
+    def result(self) -> Any:
+        return np.floor(self.exact)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Nearly. The other unknowns are at least 1, so they use up part of the target."
+        yield mistake("others-zero", hint, others=0)
+        hint = "That is 1 too small. Take only the other two coefficients off the target."
+        yield mistake("all-three", hint, others=89)
+        hint = "Round down: a higher gene would pass the target."
+        for whole in np.array, np.round, np.ceil:
+            yield mistake("not-rounded-down", hint, result=lambda c, whole=whole: whole(c.exact))
+        hint = "Each other unknown uses up its coefficient, and not just 1."
+        yield mistake("others-one", hint, others=2)
+        hint = "That is what is left of the target. Divide it by the coefficient."
+        yield mistake("not-divided", hint, exact=lambda c: 4430 - c.others)
+
+
 @exercise(mistake=[1107, 105, 103])
 def highest_genes(answer: Any) -> None:
     """The tight upper bounds for 4a + 42b + 43c = 4430."""
-    coefficients = np.array([4, 42, 43])
-    exact = (4430 - coefficients.sum()) / coefficients + 1
-    highest = np.floor(exact)
-    mistakes = [
-        (
-            4430 // coefficients,
-            "Nearly. The other unknowns are at least 1, so they use up part of the target.",
-        ),
-        (highest - 1, "Each is 1 too small. Take only the other two coefficients off the target."),
-        *(
-            (bounds, "Round down: a higher gene would pass the target.")
-            for bounds in (exact, exact.round(), np.ceil(exact))
-        ),
-        (4428 // coefficients, "Each other unknown uses up its coefficient, and not just 1."),
-    ]
-    hint = "Take the other two coefficients off the target, divide by this one, and round down."
-    expect_typed(answer, highest, hint, mistakes, places=2)
+    _HighestGenes().check_typed(answer, places=2)
 
 
-def _in_time(costs: list[int | None], budget: int) -> int:
-    return sum(cost is not None and cost <= budget for cost in costs)
+class _ShareSolved(Worked):
+    inputs = "costs, budget"
+    hint = "Count the runs that cost at most the budget, and divide by the number of runs."
+    may_change = True
+
+    @step
+    def spent(self) -> Any:
+        return np.array([cost or np.inf for cost in self.costs])
+
+    @step
+    def solved(self) -> Any:
+        return self.spent <= self.budget
+
+    @step
+    def runs(self) -> Any:
+        return len(self.costs)
+
+    @step
+    def result(self) -> Any:
+        return self.solved.sum() / max(1, self.runs)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        rows = student.inputs.rows(0, 5, (1, 2, 4, 7))
+        for row, budget in zip(rows, cycle((1000, 1500, 2200, 100, 9000))):
+            yield [500 * cost or None for cost in row], budget
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Failed runs count too: divide by all the runs."
+        yield mistake("failures-dropped", hint, runs=lambda c: c.runs - c.costs.count(None))
+        hint = "Failed runs count too: divide by all the runs."
+        yield mistake(
+            "failures-dropped",
+            hint,
+            result=lambda c: c.solved.sum() / np.float64(c.runs - c.costs.count(None)),
+        )
+        hint = "A share is from 0 to 1: write 0.5, not 50."
+        yield mistake("percent", hint, result=lambda c: 100 * c.result)
+        hint = "That is the number of solved runs. Divide by the number of all runs."
+        yield mistake("count", hint, runs=1)
+        hint = "A run that costs exactly the budget counts too."
+        yield mistake("strict", hint, solved=lambda c: c.spent < c.budget)
+        hint = "A run with `None` was never solved, so it does not count as a success."
+        yield mistake("failures-solved", hint, spent=lambda c: np.nan_to_num(c.spent, posinf=0))
+        hint = "A run with `None` was never solved, so it does not count as a success."
+        yield mistake(
+            "failures-solved", hint, spent=lambda c: np.where(c.spent < np.inf, c.spent, c.budget)
+        )
+        hint = "That counts every solved run. Count only those within the `budget`."
+        yield mistake("budget-ignored", hint, solved=lambda c: c.spent < np.inf)
+        hint = "That counts the runs that cost more than the budget."
+        yield mistake(
+            "over-budget", hint, solved=lambda c: (c.spent > c.budget) & (c.spent < np.inf)
+        )
+        hint = "That counts the runs that cost at least the budget. We want at most."
+        yield mistake("at-least", hint, solved=lambda c: (c.spent >= c.budget) & (c.spent < np.inf))
+        hint = "That is the share that is not solved within the budget. We want the others."
+        yield mistake("unsolved", hint, solved=lambda c: ~c.solved)
+        hint = "Divide by the number of runs, and not by the budget."
+        yield mistake("by-budget", hint, runs=lambda c: c.budget)
+        hint = "You add up the costs. Count the runs: each adds 1."
+        yield mistake("costs-added", hint, solved=lambda c: c.spent[c.solved])
+        hint = "The runs do not share one budget. Compare each cost with it on its own."
+        yield mistake(
+            "one-budget",
+            hint,
+            solved=lambda c: (
+                np.nan_to_num(c.spent, posinf=0).cumsum()[c.spent < np.inf] <= c.budget
+            ),
+        )
+        hint = "You stop at the first failed run. Skip it, and go on with the others."
+        yield mistake(
+            "stops-at-failure", hint, solved=lambda c: c.solved & (c.spent.cumsum() < np.inf)
+        )
+        hint = "Your share is rounded down. Divide with `/`, and not with `//`."
+        yield mistake("floored", hint, result=lambda c: int(c.result))
 
 
 @exercise(mistake=lambda costs, budget: np.mean([cost <= budget for cost in costs if cost]))
 def share_solved(student: Student, answer: Any) -> str:
     """One point of a success curve."""
-    mistakes = [
-        Wrong(
-            "failures-dropped",
-            lambda costs, budget: (
-                _in_time(costs, budget) / np.float64(len(costs) - costs.count(None))
-            ),
-            "Failed runs count too: divide by all the runs.",
-        ),
-        Wrong(
-            "percent",
-            lambda costs, budget: 100 * _in_time(costs, budget) / len(costs),
-            "A share is from 0 to 1: write 0.5, not 50.",
-        ),
-        Wrong(
-            "count",
-            _in_time,
-            "That is the number of solved runs. Divide by the number of all runs.",
-        ),
-        Wrong(
-            "strict",
-            lambda costs, budget: _in_time(costs, budget - 1) / len(costs),
-            "A run that costs exactly the budget counts too.",
-        ),
-        Wrong(
-            "failures-solved",
-            lambda costs, budget: np.mean([(cost or 0) <= budget for cost in costs]),
-            "A run with `None` was never solved, so it does not count as a success.",
-        ),
-        Wrong(
-            "budget-ignored",
-            lambda costs, _: 1 - costs.count(None) / len(costs),
-            "That counts every solved run. Count only those within the `budget`.",
-        ),
-        Wrong(
-            "over-budget",
-            lambda costs, budget: np.mean([(cost or 0) > budget for cost in costs]),
-            "That counts the runs that cost more than the budget.",
-        ),
-        Wrong(
-            "at-least",
-            lambda costs, budget: np.mean([(cost or 0) >= budget for cost in costs]),
-            "That counts the runs that cost at least the budget. We want at most.",
-        ),
-        Wrong(
-            "by-budget",
-            lambda costs, budget: _in_time(costs, budget) / budget,
-            "Divide by the number of runs, and not by the budget.",
-        ),
-        Wrong(
-            "costs-added",
-            lambda costs, budget: sum(c for c in costs if c and c <= budget) / len(costs),
-            "You add up the costs. Count the runs: each adds 1.",
-        ),
-        *(
-            Wrong(
-                "failures-dropped",
-                lambda costs, budget, less=less: (
-                    _in_time(costs, budget - less) / max(1, len(costs) - costs.count(None))
-                ),
-                "Failed runs count too: divide by all the runs."
-                + " And a run that costs exactly the budget counts." * less,
-            )
-            for less in (0, 1)
-        ),
-    ]
-    rows = student.inputs.rows(0, 5, (1, 2, 4, 7))
-    cases = [
-        ([500 * cost or None for cost in row], budget)
-        for row, budget in zip(rows, cycle((1000, 1500, 2200, 100, 9000)))
-    ]
-    hint = "Count the runs that cost at most the budget, and divide by the number of runs."
     examples = [([300, None, 5000, None], 1000), ([None, None], 1000)]
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda costs, budget: _in_time(costs, budget) / len(costs),
-        hint,
-        mistakes,
-        1e-6,
-        examples=examples,
-        may_change=True,
-    )
+    _ShareSolved(examples=examples).check(student, answer)
     return "Without its failed runs, a method that often fails would look far too good."
 
 

@@ -2,13 +2,26 @@
 
 import functools
 import math
+from collections.abc import Iterator, Sequence
 from itertools import count, cycle
 from typing import Any
 
 import numpy as np
 
 from labkit import experiments, ga, landscapes
-from labkit.exercises import Question, Quiz, exercise, expect_typed, require, right, same, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import (
+    Question,
+    Quiz,
+    Summary,
+    Worked,
+    exercise,
+    expect_typed,
+    require,
+    right,
+    same,
+    wrong,
+)
 from labkit.grading.authoring import Student, Wrong, expect_values
 
 
@@ -29,195 +42,151 @@ def enough_bits(answer: Any) -> str:
     return "From 0 to 256 there are 257 values, one too many for 8 bits."
 
 
-def _cliffs(codes: np.ndarray) -> np.ndarray:
-    return (codes[1:] != codes[:-1]).sum(axis=1)
+class _TallestCliff(Summary):
+    inputs = "codes"
+    hint = "Count the differing bits between each row and the next, then take the largest."
+    items, wanted = "distances", "largest"
+
+    @step
+    def changes(self) -> Any:
+        return np.diff(self.codes, axis=0)
+
+    @step
+    def differ(self) -> Any:
+        return self.changes != 0
+
+    @step
+    def values(self) -> Any:
+        return self.differ.sum(axis=-1)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for bits, rows in [(1, 2), (3, 2), (3, 3), (4, 4), (5, 3), (3, 8), (6, 9)] * 5:
+            yield (student.rng.permutation(2**bits)[:rows, None] >> np.arange(bits) & 1,)
+        binary = np.arange(16)[:, None] >> np.arange(4)[::-1] & 1
+        yield (binary,)
+        yield (binary ^ np.pad(binary, ((0, 0), (1, 0)))[:, :-1],)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is the total. Count each pair of rows apart: `axis=1`."
+        yield mistake("total", hint, way="total")
+        hint = "The last row is no neighbour of the first. `codes[-1]` is the last."
+        yield mistake("wrapped", hint, codes=lambda c: np.vstack([c.codes, c.codes[0]]))
+        hint = "That counts down the columns. Count along each row: `axis=1`."
+        yield mistake("axis", hint, values=lambda c: c.differ.sum(axis=0))
+        hint = "That is where the cliff is. Return its height."
+        yield mistake("position", hint, way="position of the largest")
+        hint = "You compare every row with every other. Compare each only with the next."
+        yield mistake("all-pairs", hint, changes=lambda c: np.vstack(c.codes - c.codes[:, None]))
+        hint = "You compare every row with the first. Compare each with the next."
+        yield mistake("against-first", hint, changes=lambda c: c.codes - c.codes[0])
+        hint = (
+            "A bit that falls cancels one that rises. Compare with `!=`, or take `abs` before you "
+            "add."
+        )
+        yield mistake("signed", hint, differ=lambda c: c.changes)
+        hint = (
+            "A bit that falls cancels one that rises. Compare with `!=`, or take `abs` before you "
+            "add."
+        )
+        yield mistake("signed", hint, differ=lambda c: -c.changes)
+        hint = "That compares the numbers of ones. Compare the rows bit by bit."
+        yield mistake("ones-counted", hint, values=lambda c: abs(c.changes.sum(axis=1)))
+        hint = "You compare the bits within a row. Compare each row with the next row."
+        yield mistake("within-rows", hint, changes=lambda c: np.diff(c.codes))
+        hint = "That counts the bits that are equal. The distance counts those that differ."
+        yield mistake("equal-bits", hint, differ=lambda c: c.changes == 0)
+        hint = "You skip every second pair. Compare each row with the next."
+        yield mistake("separate-pairs", hint, counted=lambda c: c.values[::2])
+        hint = "You subtract the rows as binary numbers. Count the bits that differ."
+        yield mistake(
+            "as-numbers",
+            hint,
+            values=lambda c: abs(c.changes @ 2 ** np.arange(c.codes.shape[1])[::-1]),
+        )
+        hint = "That says only whether two rows differ. Count the bits that do."
+        yield mistake("any-difference", hint, values=lambda c: c.differ.any(axis=1))
+        yield from super().mistakes()
 
 
 @exercise(mistake=lambda codes: (codes[1:] != codes[:-1]).sum())
 def tallest_cliff(student: Student, answer: Any) -> None:
     """Find the largest Hamming distance between neighbouring rows."""
-    mistakes = [
-        Wrong(
-            "total",
-            lambda codes: _cliffs(codes).sum(),
-            "That is the total. Count each pair of rows apart: `axis=1`.",
-        ),
-        Wrong(
-            "wrapped",
-            lambda codes: _cliffs(np.vstack([codes, codes[0]])).max(),
-            "The last row is no neighbour of the first. `codes[-1]` is the last.",
-        ),
-        Wrong("all", _cliffs, "Those are all the distances. Return only the largest."),
-        Wrong(
-            "axis",
-            lambda codes: (codes[1:] != codes[:-1]).sum(axis=0).max(),
-            "That counts down the columns. Count along each row: `axis=1`.",
-        ),
-        Wrong(
-            "position",
-            lambda codes: _cliffs(codes).argmax(),
-            "That is where the cliff is. Return its height.",
-        ),
-        Wrong(
-            "last-only",
-            lambda codes: _cliffs(codes)[-1],
-            "That is the distance of the last pair. Keep the largest.",
-        ),
-        Wrong(
-            "last-pair",
-            lambda codes: _cliffs(codes)[:-1].max(initial=0),
-            "The last pair of rows is left out.",
-        ),
-        Wrong(
-            "all-pairs",
-            lambda codes: (codes != codes[:, None]).sum(axis=2).max(),
-            "You compare every row with every other. Compare each only with the next.",
-        ),
-        Wrong(
-            "against-first",
-            lambda codes: (codes != codes[0]).sum(axis=1).max(),
-            "You compare every row with the first. Compare each with the next.",
-        ),
-        Wrong(
-            "signed",
-            lambda codes: np.diff(codes, axis=0).sum(axis=1).max(),
-            "A bit that falls cancels one that rises. Compare with `!=`, or take `abs` before you "
-            "add.",
-        ),
-        Wrong(
-            "ones-counted",
-            lambda codes: abs(np.diff(codes.sum(axis=1))).max(),
-            "That compares the numbers of ones. Compare the rows bit by bit.",
-        ),
-        Wrong(
-            "within-rows",
-            lambda codes: abs(np.diff(codes)).sum(axis=1).max(),
-            "You compare the bits within a row. Compare each row with the next row.",
-        ),
-        Wrong(
-            "smallest",
-            lambda codes: _cliffs(codes).min(),
-            "That is the smallest distance. Return the largest.",
-        ),
-        Wrong(
-            "equal-bits",
-            lambda codes: codes.shape[1] - _cliffs(codes).min(),
-            "That counts the bits that are equal. The distance counts those that differ.",
-        ),
-        Wrong(
-            "first-pair",
-            lambda codes: _cliffs(codes)[0],
-            "That is the distance of the first pair. Is `return` inside the loop?",
-        ),
-        Wrong(
-            "mean",
-            lambda codes: _cliffs(codes).mean(),
-            "That is the mean distance. Return the largest.",
-        ),
-    ]
-    tables = [
-        student.rng.permutation(2**bits)[:rows, None] >> np.arange(bits) & 1
-        for bits, rows in [(1, 2), (3, 2), (3, 3), (4, 4), (5, 3), (3, 8), (6, 9)] * 5
-    ]
-    binary = np.arange(16)[:, None] >> np.arange(4)[::-1] & 1
-    gray = binary ^ np.pad(binary, ((0, 0), (1, 0)))[:, :-1]
-    hint = "Count the differing bits between each row and the next, then take the largest."
-    expect_values(
-        student,
-        answer,
-        [(codes,) for codes in (*tables, binary, gray)],
-        lambda codes: _cliffs(codes).max(),
-        hint,
-        mistakes,
-        examples=[(binary[:4, 2:],)],
-    )
+    example = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    _TallestCliff(examples=[(example,)]).check(student, answer)
 
 
-def _decoded(mutants: np.ndarray, coding: ga.BinaryCoded) -> np.ndarray:
-    return np.sort(coding.decode(mutants)[:, 0])
+class _OneFlipAway(Worked):
+    inputs = "bits, coding"
+    hint = "Flip each position in turn, and decode each mutant with `coding.decode`."
+    may_change = True
+
+    @step
+    def flips(self) -> Any:
+        return np.eye(len(self.bits), dtype=int)
+
+    @step
+    def mutants(self) -> Any:
+        return self.bits ^ self.flips
+
+    @step
+    def values(self) -> Any:
+        return self.coding.decode(self.mutants)
+
+    @step
+    def result(self) -> Any:
+        return self.read(self.values)
+
+    def read(self, result: Any) -> Any:
+        return np.sort(result, axis=None)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        rows, ranges = student.inputs.bits((2, 3, 5, 8)), cycle(student.inputs.ranges(5))
+        for row, (low, high), gray in zip(rows, ranges, cycle((False, True))):
+            yield np.array(row), ga.BinaryCoded(low, high, len(row), gray=gray)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Those are the mutants' bits. Turn each into its value with `coding.decode`."
+        yield mistake("bits", hint, values=lambda c: c.mutants)
+        hint = "Your flips pile up. Start every mutant from a fresh `bits.copy()`."
+        yield mistake("piled-up", hint, flips=lambda c: c.flips.cumsum(axis=0))
+        hint = "You set each bit to 1. A flip also turns a 1 into 0."
+        yield mistake("set-to-one", hint, mutants=lambda c: c.bits | c.flips)
+        hint = "Every value is the parent's. Decode each mutant, after its flip."
+        yield mistake("parent", hint, flips=lambda c: 0 * c.flips)
+        hint = (
+            "You read each mutant as plain binary. Let `coding.decode` read it: it knows the code "
+            "and the range."
+        )
+        yield mistake(
+            "not-decoded", hint, values=lambda c: c.mutants @ 2 ** np.arange(len(c.bits))[::-1]
+        )
+        hint = "You set each bit to 0. A flip also turns a 0 into 1."
+        yield mistake("set-to-zero", hint, mutants=lambda c: c.bits & ~c.flips)
+        hint = "The last bit is never flipped."
+        yield mistake("last-skipped", hint, flips=lambda c: c.flips[:-1])
+        hint = "The first bit is never flipped. Positions start at 0."
+        yield mistake("first-skipped", hint, flips=lambda c: c.flips[1:])
+        hint = "Only the first bit is flipped. Is `return` inside the loop?"
+        yield mistake("first-only", hint, flips=lambda c: c.flips[:1])
+        hint = "Only the last mutant is kept. Add each one to the list, inside the loop."
+        yield mistake("last-only", hint, flips=lambda c: c.flips[-1:])
+        hint = (
+            "Every mutant has all its bits flipped. Make a fresh copy for each, and flip one bit "
+            "in it."
+        )
+        yield mistake("one-array", hint, flips=lambda c: np.ones_like(c.flips))
+        hint = "You use each bit as a position. Loop over `range(len(bits))`."
+        yield mistake("by-value", hint, flips=lambda c: c.flips[c.bits])
+        hint = "The parent's own value is in your list. Give only those of the mutants."
+        yield mistake("with-parent", hint, mutants=lambda c: np.vstack([c.bits, c.mutants]))
+        hint = "Those are the sizes of the steps. Give the values that they lead to."
+        yield mistake("steps", hint, values=lambda c: abs(c.values - c.coding.decode(c.bits)))
 
 
 @exercise(mistake=lambda bits, coding: [coding.decode(1 - bits)[0]] * len(bits))
 def one_flip_away(student: Student, answer: Any) -> str:
     """List the values that one bit flip can reach."""
-
-    def flips(bits: np.ndarray) -> np.ndarray:
-        return np.eye(len(bits), dtype=int)
-
-    mistakes = [
-        Wrong(
-            "bits",
-            lambda bits, coding: np.sort(bits ^ flips(bits), axis=None),
-            "Those are the mutants' bits. Turn each into its value with `coding.decode`.",
-        ),
-        Wrong(
-            "piled-up",
-            lambda bits, coding: _decoded(bits ^ flips(bits).cumsum(axis=0), coding),
-            "Your flips pile up. Start every mutant from a fresh `bits.copy()`.",
-        ),
-        Wrong(
-            "set-to-one",
-            lambda bits, coding: _decoded(bits | flips(bits), coding),
-            "You set each bit to 1. A flip also turns a 1 into 0.",
-        ),
-        Wrong(
-            "parent",
-            lambda bits, coding: _decoded(np.tile(bits, (len(bits), 1)), coding),
-            "Every value is the parent's. Decode each mutant, after its flip.",
-        ),
-        Wrong(
-            "not-decoded",
-            lambda bits, _: np.sort((bits ^ flips(bits)) @ 2 ** np.arange(len(bits))[::-1]),
-            "You read each mutant as plain binary. Let `coding.decode` read it: it knows the code "
-            "and the range.",
-        ),
-        Wrong(
-            "set-to-zero",
-            lambda bits, coding: _decoded(bits & ~flips(bits), coding),
-            "You set each bit to 0. A flip also turns a 0 into 1.",
-        ),
-        Wrong(
-            "last-skipped",
-            lambda bits, coding: _decoded((bits ^ flips(bits))[:-1], coding),
-            "The last bit is never flipped.",
-        ),
-        Wrong(
-            "first-skipped",
-            lambda bits, coding: _decoded((bits ^ flips(bits))[1:], coding),
-            "The first bit is never flipped. Positions start at 0.",
-        ),
-        Wrong(
-            "one-array",
-            lambda bits, coding: _decoded(np.tile(1 - bits, (len(bits), 1)), coding),
-            "Every mutant has all its bits flipped. Make a fresh copy for each, and flip one bit "
-            "in it.",
-        ),
-        Wrong(
-            "by-value",
-            lambda bits, coding: _decoded(bits ^ flips(bits)[bits], coding),
-            "You use each bit as a position. Loop over `range(len(bits))`.",
-        ),
-    ]
-    rows = student.inputs.bits((2, 3, 5, 8))
-    cases = [
-        (np.array(row), ga.BinaryCoded(low, high, len(row), gray=gray))
-        for row, (low, high), gray in zip(
-            rows, cycle(student.inputs.ranges(5)), cycle((False, True))
-        )
-    ]
-    hint = "Flip each position in turn, and decode each mutant with `coding.decode`."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda bits, coding: _decoded(bits ^ flips(bits), coding),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[(np.array([0, 1, 1]), ga.BinaryCoded(0, 7, 3))],
-        read=lambda values: np.sort(values, axis=None),
-        may_change=True,
-    )
+    _OneFlipAway(examples=[(np.array([0, 1, 1]), ga.BinaryCoded(0, 7, 3))]).check(student, answer)
     return "Try it on `ga.as_bits('0111')` with both codings."
 
 

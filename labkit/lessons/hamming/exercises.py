@@ -1,10 +1,12 @@
 """The exercises and the quiz of the lesson on the Hamming network."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, right, wrong
 from labkit.grading.authoring import (
     Student,
     Wrong,
@@ -56,84 +58,90 @@ def distance_from_dot(student: Student, answer: Any) -> None:
     )
 
 
-def _silenced_at(scores: np.ndarray) -> np.ndarray:
-    return scores / (scores.sum() - scores)
+class _FatalEpsilon(Worked):
+    inputs = "scores"
+    hint = "The leader is the last to fall. For which ε is its new output exactly 0?"
+    may_change = True
+
+    @step
+    def leader(self) -> Any:
+        return self.scores.argmax()
+
+    @step
+    def rivals(self) -> Any:
+        return np.delete(self.scores, self.leader)
+
+    @step
+    def inhibition(self) -> Any:
+        return self.rivals.sum()
+
+    @step
+    def result(self) -> Any:
+        return self.scores[self.leader] / self.inhibition
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        rows = student.inputs.rows(0, 35, (2, 3, 5, 10), whole=False)
+        return ((np.array(row),) for row in rows if np.count_nonzero(row) > 1)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "A neuron does not inhibit itself: leave it out of the sum."
+        yield mistake("inhibits-itself", hint, rivals=lambda c: c.scores)
+        hint = "That limit is for the worst case. Use these scores."
+        yield mistake("worst-case", hint, result=lambda c: 1 / (len(c.scores) - 1))
+        hint = "That silences only the weakest. The leader must fall too."
+        yield mistake("weakest", hint, leader=lambda c: c.scores.argmin())
+        hint = (
+            "A rival that ties with the leader inhibits it too. Leave out only the leader itself."
+        )
+        yield mistake("tied-rival", hint, rivals=lambda c: c.scores[c.scores != c.scores[c.leader]])
+        hint = "All the rivals inhibit the leader, and not only the strongest."
+        yield mistake("runner-up", hint, inhibition=lambda c: c.rivals.max())
+        hint = "The leader need not be the first neuron. Find the largest score."
+        yield mistake("first-neuron", hint, leader=0)
+        hint = "The leader need not be the last neuron. Find the largest score."
+        yield mistake("last-neuron", hint, leader=-1)
+        hint = "Those silence each neuron in turn. Return the one value that silences all."
+        yield mistake("every-neuron", hint, result=lambda c: c.scores / (c.scores.sum() - c.scores))
+        hint = "The leader loses ε times the sum of its rivals, and not their mean."
+        yield mistake("mean-rival", hint, inhibition=lambda c: c.rivals.mean())
+        hint = "The leader loses ε times the sum of its rivals, and not their number."
+        yield mistake("counted-rivals", hint, inhibition=lambda c: len(c.rivals))
+        hint = "That is the usual, safe value. Use these scores."
+        yield mistake("usual", hint, result=lambda c: 1 / len(c.scores))
+        hint = "The fraction is upside down. The leader's score goes on top."
+        yield mistake("upside-down", hint, result=lambda c: 1 / c.result)
+        hint = "You subtract the leader after you divide. Put the subtraction in brackets."
+        yield mistake(
+            "brackets", hint, result=lambda c: c.scores.max() / c.scores.sum() - c.scores.max()
+        )
 
 
 @exercise(mistake=lambda scores: max(scores) / sum(scores))
 def fatal_epsilon(student: Student, answer: Any) -> None:
     """Find the least inhibition that silences every neuron in the first step."""
-    mistakes = [
-        Wrong(
-            "inhibits-itself",
-            lambda s: s.max() / s.sum(),
-            "A neuron does not inhibit itself: leave it out of the sum.",
-        ),
-        Wrong(
-            "worst-case",
-            lambda s: 1 / (len(s) - 1),
-            "That limit is for the worst case. Use these scores.",
-        ),
-        Wrong(
-            "weakest",
-            lambda s: _silenced_at(s).min(),
-            "That silences only the weakest. The leader must fall too.",
-        ),
-        Wrong(
-            "tied-rival",
-            lambda s: s.max() / s[s < s.max()].sum(),
-            "A rival that ties with the leader inhibits it too. Leave out only the leader itself.",
-        ),
-        Wrong(
-            "runner-up",
-            lambda s: s.max() / np.sort(s)[-2],
-            "All the rivals inhibit the leader, and not only the strongest.",
-        ),
-        Wrong(
-            "first-neuron",
-            lambda s: _silenced_at(s)[0],
-            "The leader need not be the first neuron. Find the largest score.",
-        ),
-        Wrong(
-            "last-neuron",
-            lambda s: _silenced_at(s)[-1],
-            "The leader need not be the last neuron. Find the largest score.",
-        ),
-        Wrong(
-            "every-neuron",
-            _silenced_at,
-            "Those silence each neuron in turn. Return the one value that silences all.",
-        ),
-        Wrong(
-            "mean-rival",
-            lambda s: _silenced_at(s).max() * (len(s) - 1),
-            "The leader loses ε times the sum of its rivals, and not their mean.",
-        ),
-        Wrong("usual", lambda s: 1 / len(s), "That is the usual, safe value. Use these scores."),
-    ]
-    rows = student.inputs.rows(0, 35, (2, 3, 5, 10), whole=False)
-    cases = [(np.array(row),) for row in rows if np.count_nonzero(row) > 1]
-    hint = "The leader is the last to fall. For which ε is its new output exactly 0?"
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda s: _silenced_at(s).max(),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[(np.array([6, 8, 4]),)],
-        may_change=True,
-    )
+    _FatalEpsilon(examples=[(np.array([6, 8, 4]),)]).check(student, answer)
 
 
 def _why_not_midway(middles: np.ndarray, cases: Any, middle: Any, a: Any, b: Any) -> str:
     advice = "Start from `a`, and change half of the pixels in which it differs from `b`."
     half = len(a) // 2
-    if len(a) > 2 and np.array_equal(middles, [[*x[:half], *y[half:]] for x, y in cases]):
-        return f"You cut the row in the middle, but the differences may lie anywhere. {advice}"
+    places = np.arange(len(a))
+    by_place = {
+        "You cut the row in the middle": [places < half, places < len(a) - half],
+        "You take every second pixel of the whole row": [places % 2 == 0],
+    }
+    for told, masks in by_place.items():
+        for mask in (*masks, *np.logical_not(masks)):
+            if len(a) > 2 and np.array_equal(middles, [np.where(mask, *case) for case in cases]):
+                return f"{told}, but the differences may lie anywhere. {advice}"
     if (middle != a)[a == b].any():
         return f"You change a pixel in which `a` and `b` agree. {advice}"
+    for at, name in enumerate("ab"):
+        if np.array_equal(middles, [case[at] for case in cases]):
+            return f"Your result is just `{name}`. {advice}"
+    for sign, pick in ("+1", np.maximum), ("-1", np.minimum):
+        if np.array_equal(middles, [pick(*case) for case in cases]):
+            return f"Every pixel in which they differ becomes {sign}. {advice}"
     return f"You change {(middle != a).sum()} of the {(a != b).sum()} pixels that differ. {advice}"
 
 

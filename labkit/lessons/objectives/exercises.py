@@ -1,12 +1,13 @@
 """Exercises and quiz of lesson 14, several objectives."""
 
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from labkit import catalogue, ga
-from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Summary, Worked, exercise, expect_typed, right, wrong
 from labkit.grading.authoring import Student, Wrong, expect_values
 
 
@@ -19,166 +20,134 @@ def _beaten(costs: Any) -> np.ndarray:
     return ga.dominates(costs, np.asarray(costs)[:, None], "min")
 
 
-def _counted(dominates: Any, costs: np.ndarray) -> list[int]:
-    return [sum(dominates(other, point) for other in costs) for point in costs]
+class _TimesDominated(Summary):
+    inputs = "costs"
+    hint = "Give one count for each row: the number of rows that dominate it."
+    items, wanted, by_row = "comparisons", "total", True
+
+    @step
+    def dominance(self) -> Any:
+        return catalogue.Dominates()
+
+    @step
+    def values(self) -> Any:
+        """Row i marks those that dominate point i."""
+
+        rows = self.costs.tolist()
+
+        return np.array([[self.dominance.on(other, row).result for other in rows] for row in rows])
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        return zip(_tables(student))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is how many each point dominates. Count those that dominate it."
+        yield mistake("wrong-way-round", hint, axis=0)
+        hint = "That says only whether a row is dominated. Count by how many."
+        yield mistake("yes-or-no", hint, way="largest")
+        hint = "An equal point does not dominate: one cost must be lower."
+        yield mistake(
+            "equal-dominates",
+            hint,
+            result=lambda c: (c.costs <= c.costs[:, None]).all(axis=2).sum(axis=1) - 1,
+        )
+        hint = "You compare each row only with later ones. An earlier row can dominate it too."
+        yield mistake("later-only", hint, counted=lambda c: np.triu(c.values))
+        hint = "You compare each row only with earlier ones. A later row can dominate it too."
+        yield mistake("earlier-only", hint, counted=lambda c: np.tril(c.values))
+        hint = "Those are the numbers of the fronts. Count the rows that dominate each."
+        yield mistake("fronts", hint, result=lambda c: ga.front_numbers(c.costs, "min"))
+        for known in self.dominance.known:
+            yield mistake(known.label, known.hint, dominance=self.dominance.making(known))
+        yield from super().mistakes()
 
 
 @exercise(mistake=lambda costs: _beaten(costs).sum(axis=0))
 def times_dominated(student: Student, answer: Any) -> str:
     """Count, for each point, the points that dominate it."""
-    mistakes = [
-        Wrong(
-            "wrong-way-round",
-            lambda costs: _beaten(costs).sum(axis=0),
-            "That is how many each point dominates. Count those that dominate it.",
-        ),
-        Wrong(
-            "equal-dominates",
-            lambda costs: (costs <= costs[:, None]).all(axis=2).sum(axis=1),
-            "A point does not dominate itself, or an equal point: one cost must be lower.",
-        ),
-        Wrong(
-            "yes-or-no",
-            lambda costs: _beaten(costs).any(axis=1),
-            "That says only whether a row is dominated. Count by how many.",
-        ),
-        Wrong(
-            "equal-dominates",
-            lambda costs: (costs <= costs[:, None]).all(axis=2).sum(axis=1) - 1,
-            "An equal point does not dominate: one cost must be lower.",
-        ),
-        Wrong(
-            "later-only",
-            lambda costs: np.triu(_beaten(costs)).sum(axis=1),
-            "You compare each row only with later ones. An earlier row can dominate it too.",
-        ),
-        Wrong(
-            "earlier-only",
-            lambda costs: np.tril(_beaten(costs)).sum(axis=1),
-            "You compare each row only with earlier ones. A later row can dominate it too.",
-        ),
-        Wrong(
-            "count-runs-on",
-            lambda costs: _beaten(costs).sum(axis=1).cumsum(),
-            "The count runs on from one row to the next. Start it at 0 for each row.",
-        ),
-        Wrong(
-            "fronts",
-            lambda costs: ga.front_numbers(costs, "min"),
-            "Those are the numbers of the fronts. Count the rows that dominate each.",
-        ),
-        *(
-            Wrong(label, partial(_counted, dominates), hint)
-            for label, dominates, hint in catalogue.Dominates().wrong
-        ),
-    ]
-    expect_values(
-        student,
-        answer,
-        [(costs,) for costs in _tables(student)],
-        lambda costs: _beaten(costs).sum(axis=1),
-        "Give one count for each row: the number of rows that dominate it.",
-        mistakes,
-        examples=[(np.array([[1, 5], [2, 2], [3, 6]]),)],
-    )
+    _TimesDominated(examples=[(np.array([[1, 5], [2, 2], [3, 6]]),)]).check(student, answer)
     return "Fonseca and Fleming's GA of 1993 ranked its individuals by this count."
 
 
-def _pick(costs: np.ndarray, allowed: np.ndarray, column: int = 1) -> int:
-    return int(np.flatnonzero(allowed)[costs[allowed, column].argmin()])
+class _BestWithin(Worked):
+    inputs = "costs, limit"
+    hint = "Of the rows whose first cost is at most `limit`, find the lowest second cost."
+
+    @step
+    def allowed(self) -> Any:
+        return self.costs[:, 0] <= self.limit
+
+    @step
+    def compared(self) -> Any:
+        return self.costs[:, 1]
+
+    @step
+    def best(self) -> Any:
+        return np.where(self.allowed, self.compared, np.inf).argmin()
+
+    @step
+    def result(self) -> Any:
+        return self.best
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for size in (3, 4, 6, 9) * 8:
+            costs = student.rng.permutation(60)[: 2 * size].reshape(size, 2)
+            limit = np.sort(costs[:, 0])[student.rng.integers(1, size)] + student.rng.integers(2)
+            yield costs, int(limit)
+            # A row beyond the limit may have the same second cost as the best one within it.
+            twin = [limit + size - 2, costs[self.right(costs, limit), 1]]
+            yield np.vstack([twin, costs] if size % 2 else [costs, twin]), int(limit)
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is its position among the allowed rows. Give its position in `costs`."
+        yield mistake("position-among-allowed", hint, result=lambda c: c.allowed[: c.best].sum())
+        hint = "A first cost that is equal to the limit is allowed."
+        yield mistake("limit-excluded", hint, allowed=lambda c: c.costs[:, 0] < c.limit)
+        hint = "That is the cost itself. Return the position of its row."
+        yield mistake("cost-not-position", hint, result=lambda c: c.compared[c.best])
+        hint = (
+            "You look the lowest cost up in all the rows, and one beyond the limit can have it "
+            "too. Keep the position while you search."
+        )
+        yield mistake(
+            "found-by-value", hint, result=lambda c: list(c.compared).index(c.compared[c.best])
+        )
+        hint = "That row may be beyond the limit. Choose only among those within it."
+        yield mistake("limit-ignored", hint, limit=np.inf)
+        hint = "The first cost must be at most the limit, and not at least."
+        yield mistake("limit-as-least", hint, allowed=lambda c: c.costs[:, 0] >= c.limit)
+        hint = (
+            "That is the row nearest to the limit, which is best only on a front. Compare the "
+            "second costs."
+        )
+        yield mistake("nearest-to-limit", hint, compared=lambda c: -c.costs[:, 0])
+        hint = "That is the lowest first cost. The first cost has a limit; minimise the second."
+        yield mistake("first-cost", hint, compared=lambda c: c.costs[:, 0])
+        hint = "That is the highest second cost. Find the lowest."
+        yield mistake("highest", hint, compared=lambda c: -c.compared)
+        hint = "You compare the sums of both costs. Within the limit, only the second counts."
+        yield mistake("sum", hint, compared=lambda c: c.costs.sum(axis=1))
+        hint = "The limit is on the first cost, in column 0, and you minimise the second."
+        yield mistake("columns-exchanged", hint, costs=lambda c: c.costs[:, ::-1])
+        hint = "The limit is on the first cost, in column 0."
+        yield mistake("limit-on-second", hint, allowed=lambda c: c.compared <= c.limit)
+        hint = (
+            "A row beyond the limit gets the cost 0, and so it wins. Give it infinity, or leave "
+            "it out."
+        )
+        yield mistake("beyond-as-zero", hint, best=lambda c: (c.compared * c.allowed).argmin())
+        hint = "That is the first row within the limit. A later one may be better."
+        yield mistake("first-within", hint, best=lambda c: c.allowed.argmax())
+        hint = "That is the last row within the limit. Remember the lowest second cost so far."
+        yield mistake("last-within", hint, best=lambda c: np.flatnonzero(c.allowed)[-1])
+        hint = "That is the row itself. Return its position."
+        yield mistake("the-row", hint, result=lambda c: c.costs[c.best])
 
 
 @exercise(mistake=lambda costs, limit: int(costs[costs[:, 0] <= limit, 1].argmin()), lists_too=True)
 def best_within(student: Student, answer: Any) -> str:
     """Find the row with the lowest second cost, among those whose first is within a limit."""
-    cases = []
-    for size in (3, 4, 6, 9) * 8:
-        costs = student.rng.permutation(60)[: 2 * size].reshape(size, 2)
-        limit = np.sort(costs[:, 0])[student.rng.integers(1, size)] + student.rng.integers(2)
-        cases.append((costs, int(limit)))
-        # A row beyond the limit may have the same second cost as the best one within it.
-        twin = [limit + size - 2, costs[_pick(costs, costs[:, 0] <= limit), 1]]
-        cases.append((np.vstack([twin, costs] if size % 2 else [costs, twin]), int(limit)))
-    mistakes = [
-        Wrong(
-            "position-among-allowed",
-            lambda costs, limit: costs[costs[:, 0] <= limit, 1].argmin(),
-            "That is its position among the allowed rows. Give its position in `costs`.",
-        ),
-        Wrong(
-            "limit-excluded",
-            lambda costs, limit: _pick(costs, costs[:, 0] < limit),
-            "A first cost that is equal to the limit is allowed.",
-        ),
-        Wrong(
-            "cost-not-position",
-            lambda costs, limit: costs[costs[:, 0] <= limit, 1].min(),
-            "That is the cost itself. Return the position of its row.",
-        ),
-        Wrong(
-            "found-by-value",
-            lambda costs, limit: list(costs[:, 1]).index(costs[costs[:, 0] <= limit, 1].min()),
-            "You look the lowest cost up in all the rows, and one beyond the limit can have it "
-            "too. Keep the position while you search.",
-        ),
-        Wrong(
-            "limit-ignored",
-            lambda costs, _: costs[:, 1].argmin(),
-            "That row may be beyond the limit. Choose only among those within it.",
-        ),
-        Wrong(
-            "nearest-to-limit",
-            lambda costs, limit: _pick(-costs, costs[:, 0] <= limit, 0),
-            "That is the row nearest to the limit, which is best only on a front. Compare the "
-            "second costs.",
-        ),
-        Wrong(
-            "first-cost",
-            lambda costs, _: costs[:, 0].argmin(),
-            "That is the lowest first cost. The first cost has a limit; minimise the second.",
-        ),
-        Wrong(
-            "highest",
-            lambda costs, limit: _pick(-costs, costs[:, 0] <= limit),
-            "That is the highest second cost. Find the lowest.",
-        ),
-        Wrong(
-            "columns-exchanged",
-            lambda costs, limit: np.where(costs[:, 1] <= limit, costs[:, 0], np.inf).argmin(),
-            "The limit is on the first cost, in column 0, and you minimise the second.",
-        ),
-        Wrong(
-            "beyond-as-zero",
-            lambda costs, limit: (costs[:, 1] * (costs[:, 0] <= limit)).argmin(),
-            "A row beyond the limit gets the cost 0, and so it wins. Give it infinity, or leave "
-            "it out.",
-        ),
-        Wrong(
-            "first-within",
-            lambda costs, limit: (costs[:, 0] <= limit).argmax(),
-            "That is the first row within the limit. A later one may be better.",
-        ),
-        Wrong(
-            "the-row",
-            lambda costs, limit: costs[_pick(costs, costs[:, 0] <= limit)],
-            "That is the row itself. Return its position.",
-        ),
-        Wrong(
-            "two-mistakes",
-            lambda costs, limit: costs[costs[:, 0] < limit, 1].argmin(),
-            "There are two mistakes. A first cost that is equal to the limit is allowed. And "
-            "give the position in `costs`, not among the allowed rows.",
-        ),
-    ]
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda costs, limit: _pick(costs, costs[:, 0] <= limit),
-        "Of the rows whose first cost is at most `limit`, find the lowest second cost.",
-        mistakes,
-        examples=[(np.array([[90, 10], [20, 80], [60, 65]]), 60)],
-    )
+    _BestWithin(examples=[(np.array([[90, 10], [20, 80], [60, 65]]), 60)]).check(student, answer)
     return "With the right limit this can pick any point of a front, convex or concave."
 
 

@@ -1,15 +1,15 @@
 """Exercises and the quiz for the lesson on orders."""
 
 import math
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, permutations, product
 from typing import Any
 
 import numpy as np
 
 from labkit import catalogue, tsp
-from labkit.exercises import Question, Quiz, exercise, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, right, wrong
 from labkit.grading.authoring import (
     Student,
     Wrong,
@@ -176,6 +176,11 @@ _SWAP = catalogue.SwapMutation(
             options=lambda case: list(pairwise(case.places)),
         ),
         catalogue.mistake(
+            "neighbours-only",
+            "Only neighbours on the ring are ever swapped. Any two different places may be.",
+            options=lambda case: list(pairwise([*case.places, case.places[0]])),
+        ),
+        catalogue.mistake(
             "second-after-first",
             "You draw the second place from those after the first, so the last pairs come up "
             "more often. Draw two different places at once.",
@@ -200,80 +205,94 @@ def _beside(tour: Any, town: int, ways: Iterable[int] = (-1, 1), ring: bool = Tr
     return {int(tour[place % len(tour)]) for place in places if ring or 0 <= place < len(tour)}
 
 
-def _from_both(mother: Any, father: Any, town: int, **how: Any) -> list[int]:
-    return sorted(_beside(mother, town, **how) | _beside(father, town, **how))
+class _Neighbours(Worked):
+    inputs = "mother, father, town"
+    hint = "Look on both sides of the town in each parent. The last town is next to the first."
+
+    @step
+    def sides(self) -> Any:
+        return (-1, 1)
+
+    @step
+    def ring(self) -> Any:
+        return True
+
+    @step
+    def of_mother(self) -> Any:
+        return _beside(self.mother, self.town, self.sides, self.ring)
+
+    @step
+    def of_father(self) -> Any:
+        return _beside(self.father, self.town, self.sides, self.ring)
+
+    @step
+    def result(self) -> Any:
+        return sorted(self.of_mother | self.of_father)
+
+    def read(self, result: Any) -> Any:
+        return sorted(result)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for mother in student.inputs.orders([3, 5, 8]):
+            for town in mother:
+                yield mother, student.rng.permutation(mother).tolist(), town
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("one-side", "A town has a neighbour before it, too.", sides=[1])
+        hint = "A neighbour that both parents have is listed only once."
+        yield mistake("repeats", hint, result=lambda c: sorted([*c.of_mother, *c.of_father]))
+        hint = "`town` is not a place in the list. First find where it stands."
+        yield mistake(
+            "town-as-place",
+            hint,
+            of_mother=lambda c: _beside(c.mother, c.mother[c.town], c.sides, c.ring),
+            of_father=lambda c: _beside(c.father, c.father[c.town], c.sides, c.ring),
+        )
+        yield mistake("other-side", "A town has a neighbour after it, too.", sides=[-1])
+        hint = "Those are the neighbours in the mother alone. Add those in the father."
+        yield mistake("mother-only", hint, of_father=set())
+        hint = "Those are the neighbours in the father alone. Add those in the mother."
+        yield mistake("father-only", hint, of_mother=set())
+        hint = "Those are the neighbours that both parents share. One parent is enough."
+        yield mistake("shared-only", hint, result=lambda c: sorted(c.of_mother & c.of_father))
+        hint = "A neighbour that both parents have is left out. List it once."
+        yield mistake("unshared-only", hint, result=lambda c: sorted(c.of_mother ^ c.of_father))
+        hint = "A tour is a ring: the first town and the last are neighbours."
+        yield mistake("no-ring", hint, ring=False)
+        hint = "The last town has the first as its neighbour, too. `% len(tour)` goes round."
+        yield mistake(
+            "half-ring",
+            hint,
+            of_mother=lambda c: c.of_mother - ({c.mother[0]} if c.mother[-1] == c.town else set()),
+            of_father=lambda c: c.of_father - ({c.father[0]} if c.father[-1] == c.town else set()),
+        )
+        yield mistake("itself", "A town is not its own neighbour.", sides=[-1, 0, 1])
+        hint = "The town stands at another place in the father. Find it in each parent."
+        yield mistake(
+            "mothers-place",
+            hint,
+            of_father=lambda c: _beside(
+                c.father, c.father[c.mother.index(c.town)], c.sides, c.ring
+            ),
+        )
+        hint = "Those are the places next to the town. Return the towns that stand there."
+        yield mistake(
+            "places",
+            hint,
+            result=lambda c: sorted(
+                {
+                    (p.index(c.town) + side) % len(p)
+                    for p in (c.mother, c.father)
+                    for side in c.sides
+                }
+            ),
+        )
 
 
-_only_after = partial(_from_both, ways=(1,))
-
-
-@exercise(mistake=_only_after)
+@exercise(mistake=lambda mother, father, town: _beside(mother, town))
 def neighbours(student: Student, answer: Any) -> None:
     """Every town of many couples, the first and the last included."""
-    cases = [
-        (mother, student.rng.permutation(mother).tolist(), town)
-        for mother in student.inputs.orders([3, 5, 8])
-        for town in mother
-    ]
-    mistakes = [
-        Wrong("one-side", _only_after, "A town has a neighbour before it, too."),
-        Wrong(
-            "repeats",
-            lambda mother, father, town: sorted([*_beside(mother, town), *_beside(father, town)]),
-            "A neighbour that both parents have is listed only once.",
-        ),
-        Wrong(
-            "town-as-place",
-            lambda *case: sorted(set().union(*(_beside(p, p[case[2]]) for p in case[:2]))),
-            "`town` is not a place in the list. First find where it stands.",
-        ),
-        Wrong(
-            "other-side", partial(_from_both, ways=(-1,)), "A town has a neighbour after it, too."
-        ),
-        Wrong(
-            "mother-only",
-            lambda mother, _, town: sorted(_beside(mother, town)),
-            "Those are the neighbours in the mother alone. Add those in the father.",
-        ),
-        Wrong(
-            "father-only",
-            lambda _, father, town: sorted(_beside(father, town)),
-            "Those are the neighbours in the father alone. Add those in the mother.",
-        ),
-        Wrong(
-            "shared-only",
-            lambda mother, father, town: sorted(_beside(mother, town) & _beside(father, town)),
-            "Those are the neighbours that both parents share. One parent is enough.",
-        ),
-        Wrong(
-            "unshared-only",
-            lambda mother, father, town: sorted(_beside(mother, town) ^ _beside(father, town)),
-            "A neighbour that both parents have is left out. List it once.",
-        ),
-        Wrong(
-            "no-ring",
-            partial(_from_both, ring=False),
-            "A tour is a ring: the first town and the last are neighbours.",
-        ),
-        Wrong("itself", partial(_from_both, ways=(-1, 0, 1)), "A town is not its own neighbour."),
-        Wrong(
-            "mothers-place",
-            lambda mother, father, town: sorted(
-                _beside(mother, town) | _beside(father, father[mother.index(town)])
-            ),
-            "The town stands at another place in the father. Find it in each parent.",
-        ),
-    ]
-    expect_values(
-        student,
-        answer,
-        cases,
-        _from_both,
-        "Look on both sides of the town in each parent. The last town is next to the first.",
-        mistakes,
-        examples=[([0, 1, 2, 3, 4], [2, 0, 1, 4, 3], 0)],
-        read=sorted,
-    )
+    _Neighbours(examples=[([0, 1, 2, 3, 4], [2, 0, 1, 4, 3], 0)]).check(student, answer)
 
 
 quiz = Quiz(

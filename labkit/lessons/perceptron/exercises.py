@@ -1,13 +1,27 @@
 """Exercises and the quiz of the lesson on perceptrons."""
 
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from labkit import ga, perceptron
-from labkit.exercises import Question, Quiz, exercise, require, right, typed_numbers, wrong
-from labkit.grading.authoring import Student, Wrong, as_numbers, expect_values, show
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, require, right, typed_numbers, wrong
+from labkit.grading.authoring import Student, as_numbers, show
+
+
+def _why_not_alarm(door: int, window: int, key: int) -> str:
+    """Say which weight is at fault, given the first row of the table that goes wrong."""
+    opened = " and ".join(["the door"] * door + ["the window"] * window)
+    if not opened:
+        return (
+            f"With everything shut, {'the key' if key else 'the bias alone'} must not set it off."
+        )
+    if key:
+        return f"The key's weight is not negative enough: it must cancel {opened}."
+    return f"The weight of {opened} is too small to lift the bias above 0."
 
 
 @exercise(mistake=[1, 1, -1, 0.5])
@@ -18,7 +32,10 @@ def alarm(answer: Any) -> str:
     fired = perceptron.Network(3, 1).predict(weights, table.inputs)
     for inputs, wanted, got in zip(table.inputs.astype(int), table.outputs, fired, strict=True):
         total = inputs @ weights[:3] + weights[3]
-        hint = f"For this door, window and key your sum is {total:g}. It fires only above 0."
+        hint = (
+            f"For this door, window and key your sum is {total:g}. It fires only above 0. "
+            + _why_not_alarm(*inputs)
+        )
         require(got == wanted, hint, given=inputs, expected=int(wanted[0]), got=int(got[0]))
     return "One large negative weight can cancel all the others."
 
@@ -89,81 +106,73 @@ def written_in_bits(answer: Any) -> str:
     return "9.375 is 8 + 1 + 1/4 + 1/8."
 
 
-def _stalled(before: float, now: float) -> bool:
-    return abs(now - before) < 0.3 * before
+class _Stalled(Worked):
+    inputs = "before, now"
+    hint = "Compare the size of the move with 30% of `before`. As a share, 30% is 0.3."
+
+    @step
+    def move(self) -> Any:
+        return abs(self.now - self.before)
+
+    @step
+    def share(self) -> Any:
+        return 0.3
+
+    @step
+    def base(self) -> Any:
+        return self.before
+
+    @step
+    def limit(self) -> Any:
+        return self.share * self.base
+
+    @step
+    def result(self) -> Any:
+        return self.move < self.limit
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        # A yes or no says little, so many cases lie close to the two limits.
+        factors = 0.2, 0.5, 0.65, 0.69, 0.71, 0.75, 0.8, 0.98, 1, 1.1, 1.29, 1.31, 1.34, 1.4, 1.5, 2
+        for before, factor in product((0.5, 2, 4.0, 6.4), factors):
+            if before * factor <= 8:
+                yield before, round(before * factor, 3)
+        yield from [(5, 6.5), (5, 3.5)]  # exactly 30%, with no rounding error
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("no-abs", "A fall is a move too: use `abs`.", move=lambda c: c.now - c.before)
+        yield mistake("no-abs", "A rise is a move too: use `abs`.", move=lambda c: c.before - c.now)
+        yield mistake("fixed-limit", "The limit is 30% of `before`, not 0.3.", base=1)
+        hint = "Take 30% of the earlier value, not of the later one."
+        yield mistake("of-now", hint, base=lambda c: c.now)
+        hint = "Take 30% of the earlier value alone, and not of the mean of the two."
+        yield mistake("of-mean", hint, base=lambda c: (c.before + c.now) / 2)
+        hint = "Take 30% of the earlier value, even if the later one is larger."
+        yield mistake("of-larger", hint, base=lambda c: max(c.before, c.now))
+        hint = "Take 30% of `before`, and not of the best possible fitness."
+        yield mistake("of-best", hint, base=8)
+        hint = "A move of exactly 30% is not less than 30%."
+        yield mistake("at-most", hint, result=lambda c: c.move <= c.limit)
+        hint = "That says whether it has moved. Stalled means a small change."
+        yield mistake("opposite", hint, result=lambda c: c.move >= c.limit)
+        hint = "That says whether it has moved. Stalled means a small change."
+        yield mistake("opposite", hint, result=lambda c: c.move > c.limit)
+        hint = "Your limit is so high that every move is a stall. As a share, 30% is 0.3."
+        yield mistake("percent", hint, limit=30)
+        hint = "Compare the move, and not the new mean itself, with 30% of `before`."
+        yield mistake("limit-on-now", hint, move=lambda c: c.now)
+        hint = "A small fall is a stall too. Use `abs`."
+        yield mistake("abs-outside", hint, move=lambda c: c.move if c.now >= c.before else np.inf)
+        yield mistake("three-percent", "That is 3%. As a share, 30% is 0.3.", share=0.03)
+        hint = "Your limit is 70% of `before`. The move must be less than 30% of it."
+        yield mistake("seventy-percent", hint, share=0.7)
+        hint = "That is the size of the move. Compare it with 0.3, to get True or False."
+        yield mistake("the-change", hint, result=lambda c: c.move / c.base)
 
 
 @exercise(mistake=lambda before, now: now - before < 0.3 * before)
 def stalled(student: Student, answer: Any) -> str:
     """Decide whether mean fitness has moved by less than 30% of its earlier value."""
-    mistakes = [
-        Wrong(
-            "no-abs",
-            lambda before, now: now - before < 0.3 * before,
-            "A fall is a move too: use `abs`.",
-        ),
-        Wrong(
-            "no-abs",
-            lambda before, now: before - now < 0.3 * before,
-            "A rise is a move too: use `abs`.",
-        ),
-        Wrong(
-            "fixed-limit",
-            lambda before, now: abs(now - before) < 0.3,
-            "The limit is 30% of `before`, not 0.3.",
-        ),
-        Wrong(
-            "of-now",
-            lambda before, now: _stalled(now, before),
-            "Take 30% of the earlier value, not of the later one.",
-        ),
-        Wrong(
-            "at-most",
-            lambda before, now: abs(now - before) <= 0.3 * before,
-            "A move of exactly 30% is not less than 30%.",
-        ),
-        *(
-            Wrong(
-                "opposite", moved, "That says whether it has moved. Stalled means a small change."
-            )
-            for moved in (
-                lambda *case: not _stalled(*case),
-                lambda before, now: abs(now - before) > 0.3 * before,
-            )
-        ),
-        Wrong(
-            "percent",
-            lambda before, now: abs(now - before) < 30,
-            "The limit is 30% of `before`. As a share, that is 0.3 times `before`.",
-        ),
-        Wrong(
-            "limit-on-now",
-            lambda before, now: now < 0.3 * before,
-            "Compare the move, and not the new mean itself, with 30% of `before`.",
-        ),
-        Wrong(
-            "abs-outside",
-            lambda before, now: 0 <= now - before < 0.3 * before,
-            "A small fall is a stall too. Use `abs`.",
-        ),
-        Wrong(
-            "three-percent",
-            lambda before, now: abs(now - before) < 0.03 * before,
-            "That is 3%. As a share, 30% is 0.3.",
-        ),
-        Wrong(
-            "the-change",
-            lambda before, now: abs(now - before) / before,
-            "That is the size of the move. Compare it with 0.3, to get True or False.",
-        ),
-    ]
-    changes = product((2, 4.0, 6.4), (0.5, 0.65, 0.72, 0.75, 0.98, 1, 1.1, 1.28, 1.32, 1.5))
-    cases = [
-        (before, round(before * factor, 2)) for before, factor in changes if before * factor <= 8
-    ]
-    cases += [(5, 6.5), (5, 3.5)]  # exactly 30%, with no rounding error
-    hint = "Compare the size of the move with 30% of `before`. As a share, 30% is 0.3."
-    expect_values(student, answer, cases, _stalled, hint, mistakes)
+    _Stalled().check(student, answer)
     return "From a mean of 6.2 up, even a perfect 8 would be a rise of less than 30%."
 
 

@@ -1,10 +1,13 @@
 """Exercises and the quiz of the lesson that tests the paper's claims."""
 
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, require, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, require, right, wrong
 from labkit.grading.authoring import Student, Wrong, expect_values
 
 INF = np.inf
@@ -16,193 +19,167 @@ def _times(student: Student) -> list[np.ndarray]:
     return [times[row] for row in student.inputs.rows(0, len(times) - 1, (1, 2, 3, 6))]
 
 
-def _solved(times: np.ndarray) -> int:
-    return int(np.isfinite(times).sum())
+class _PaperScore(Worked):
+    inputs = "times"
+    hint = "Return two things: how many times are finite, and the mean with 1,000 for each failure."
 
+    @step
+    def solved(self) -> Any:
+        return self.times < INF
 
-def _mean(times: np.ndarray) -> float:
-    return times.clip(max=1000).mean()
+    @step
+    def successes(self) -> Any:
+        return self.solved.sum()
+
+    @step
+    def used(self) -> Any:
+        return self.times.clip(max=1000)
+
+    @step
+    def runs(self) -> Any:
+        return len(self.used)
+
+    @step
+    def mean(self) -> Any:
+        return self.used.sum() / self.runs
+
+    @step
+    def result(self) -> Any:
+        return self.successes, self.mean
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        return zip(_times(student))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That leaves the failed runs out. Each used 1,000 generations."
+        yield mistake("failures-dropped", hint, used=lambda c: c.times[c.times < INF])
+        hint = "The number of successes comes first, and then the mean."
+        yield mistake("exchanged", hint, result=lambda c: c.result[::-1])
+        hint = "One infinity makes the mean infinite. Replace it by 1,000 first."
+        yield mistake("infinite", hint, used=lambda c: c.times)
+        hint = "A run solved in generation 1,000 is a success. Only infinity is a failure."
+        yield mistake("last-moment", hint, solved=lambda c: c.times < 1000)
+        hint = "Every run is counted as a success. Count them before you replace the failures."
+        yield mistake("all-solved", hint, successes=lambda c: len(c.times))
+        hint = "That is the share of successes. Give their number."
+        yield mistake("share", hint, successes=lambda c: c.solved.mean())
+        hint = "That is the percentage of successes. Give their number."
+        yield mistake("percent", hint, successes=lambda c: 100 * c.solved.mean())
+        hint = "That counts the failures. Count the successes."
+        yield mistake("failures", hint, successes=lambda c: (~c.solved).sum())
+        hint = "A failure is counted as 0 generations. Each used 1,000."
+        yield mistake("failures-free", hint, used=lambda c: np.nan_to_num(c.times, posinf=0))
+        hint = "That is the median. The paper gives the mean."
+        yield mistake("median", hint, mean=lambda c: np.median(c.used))
+        yield mistake("total", "That is the total. Divide by the number of runs.", runs=1)
+        hint = "You divide by the successes. Divide by the number of all runs."
+        yield mistake("by-successes", hint, runs=lambda c: c.solved.sum())
+        hint = "No failure is noticed. A failure is `np.inf`, and neither `None` nor NaN."
+        yield mistake("not-nan", hint, result=lambda c: (len(c.times), c.times.mean()))
+        hint = "A run that was solved in generation 0 is a success too."
+        yield mistake("zero-lost", hint, solved=lambda c: c.solved & (c.times > 0))
+        hint = "`np.maximum` raises the short times. You need to lower the infinite ones."
+        yield mistake("at-least", hint, used=lambda c: c.times.clip(min=1000))
+        hint = "Your mean has lost its fraction. Divide with `/`, and do not round."
+        yield mistake("floored", hint, mean=lambda c: np.floor(c.mean))
+        hint = "That is the mean alone. Return the number of successes before it."
+        yield mistake("mean-alone", hint, result=lambda c: c.mean)
 
 
 @exercise(mistake=lambda times: (np.isfinite(times).sum(), times[np.isfinite(times)].mean()))
 def paper_score(student: Student, answer: Any) -> str:
     """Give the number of successes, and the mean generations with a failure counted as 1,000."""
-    mistakes = [
-        Wrong(
-            "failures-dropped",
-            lambda t: (_solved(t), t[t < INF].sum() / _solved(t)),
-            "That leaves the failed runs out. Each used 1,000 generations.",
-        ),
-        Wrong(
-            "exchanged",
-            lambda t: (_mean(t), _solved(t)),
-            "Both are right, but the number of successes comes first.",
-        ),
-        Wrong(
-            "infinite",
-            lambda t: (_solved(t), t.mean()),
-            "One infinity makes the mean infinite. Replace it by 1,000 first.",
-        ),
-        Wrong(
-            "last-moment",
-            lambda t: ((t < 1000).sum(), _mean(t)),
-            "A run solved in generation 1,000 is a success. Only infinity is a failure.",
-        ),
-        Wrong(
-            "all-solved",
-            lambda t: (len(t), _mean(t)),
-            "Every run is counted as a success. Count them before you replace the failures.",
-        ),
-        Wrong(
-            "share",
-            lambda t: (_solved(t) / len(t), _mean(t)),
-            "That is the share of successes. Give their number.",
-        ),
-        Wrong(
-            "failures",
-            lambda t: (len(t) - _solved(t), _mean(t)),
-            "That counts the failures. Count the successes.",
-        ),
-        Wrong(
-            "failures-free",
-            lambda t: (_solved(t), t[t < INF].sum() / len(t)),
-            "A failure is counted as 0 generations. Each used 1,000.",
-        ),
-        Wrong(
-            "median",
-            lambda t: (_solved(t), np.median(t.clip(max=1000))),
-            "That is the median. The paper gives the mean.",
-        ),
-        Wrong(
-            "total",
-            lambda t: (_solved(t), t.clip(max=1000).sum()),
-            "That is the total. Divide by the number of runs.",
-        ),
-        Wrong(
-            "by-successes",
-            lambda t: (_solved(t), t.clip(max=1000).sum() / _solved(t)),
-            "You divide by the successes. Divide by the number of all runs.",
-        ),
-        Wrong(
-            "not-nan",
-            lambda t: (len(t), t.mean()),
-            "No failure is noticed. A failure is `np.inf`, and neither `None` nor NaN.",
-        ),
-        Wrong(
-            "zero-lost",
-            lambda t: (_solved(t[t > 0]), _mean(t)),
-            "A run that was solved in generation 0 is a success too.",
-        ),
-        Wrong(
-            "at-least",
-            lambda t: (_solved(t), t.clip(min=1000).mean()),
-            "`np.maximum` raises the short times. You need to lower the infinite ones.",
-        ),
-    ]
-    hint = "Return two things: how many times are finite, and the mean with 1,000 for each failure."
-    cases = [(times,) for times in _times(student)]
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda t: (_solved(t), _mean(t)),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[(np.array([200, 300, INF]),)],
-    )
+    _PaperScore(examples=[(np.array([200, 300, INF]),)]).check(student, answer)
     return "With any failure, the true mean is higher than this."
 
 
-def _wins(first: np.ndarray, second: np.ndarray, tie: float = 0.5) -> np.ndarray:
-    return np.less.outer(first, second) + tie * np.equal.outer(first, second)
+class _WinChance(Worked):
+    inputs = "first, second"
+    hint = "Race every run of `first` against every run of `second`, and divide by the races."
+    may_change = True
+
+    @step
+    def pairs(self) -> Any:
+        return np.array(list(product(self.first, self.second))).reshape(-1, 2).T
+
+    @step
+    def won(self) -> Any:
+        return np.less(*self.pairs)
+
+    @step
+    def tied(self) -> Any:
+        return np.equal(*self.pairs)
+
+    @step
+    def tie(self) -> Any:
+        return 0.5
+
+    @step
+    def races(self) -> Any:
+        return len(self.won)
+
+    @step
+    def result(self) -> Any:
+        return (self.won + self.tie * self.tied).sum() / self.races
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        firsts, seconds = _times(student), _times(student)
+        return zip(
+            firsts, (seconds[at] for at in student.rng.permutation(len(seconds))), strict=True
+        )
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "The run with fewer generations wins."
+        yield mistake("reversed", hint, won=lambda c: np.greater(*c.pairs))
+        yield mistake("tie-lost", "A tie is half a win.", tie=0)
+        yield mistake("tie-won", "A tie is only half a win.", tie=1)
+        hint = "A tie counts as a win and as half a win. Use `<`, and `elif`."
+        yield mistake("tie-twice", hint, tie=1.5)
+        hint = "Two failures are a tie, which is half a win."
+        yield mistake("two-failures", hint, tied=lambda c: c.tied & (c.pairs[0] < INF))
+        yield mistake("count", "You do not divide the wins by the number of races.", races=1)
+        hint = "The number of races is `len(first) * len(second)`."
+        yield mistake("races", hint, races=lambda c: len(c.first) + len(c.second))
+        yield mistake("races", hint, races=lambda c: len(c.first) ** 2)
+        yield mistake("races", hint, races=lambda c: len(c.first))
+        yield mistake("races", hint, races=lambda c: len(c.second))
+        hint = (
+            "You divide by one length, and then multiply by the other. Put the number of races in "
+            "brackets."
+        )
+        yield mistake("brackets", hint, races=lambda c: len(c.first) / len(c.second))
+        hint = (
+            "You race only the first against the first, the second against the second, and so on. "
+            "Race all against all."
+        )
+        yield mistake(
+            "in-pairs", hint, pairs=lambda c: np.array(list(zip(c.first, c.second, strict=False))).T
+        )
+        hint = "You leave the ties out. Each is a race, and half a win."
+        yield mistake("ties-dropped", hint, pairs=lambda c: c.pairs[:, ~c.tied])
+        hint = "You compare the two means. Race each run against each run."
+        yield mistake(
+            "means", hint, pairs=lambda c: np.array([[c.first.mean()], [c.second.mean()]])
+        )
+        hint = "You compare the two medians. Race each run against each run."
+        yield mistake(
+            "medians", hint, pairs=lambda c: np.array([[np.median(c.first)], [np.median(c.second)]])
+        )
+        hint = "You leave the failed runs out. They race too, and lose against any success."
+        yield mistake(
+            "failures-dropped", hint, pairs=lambda c: c.pairs[:, (c.pairs < INF).all(axis=0)]
+        )
+        hint = "A success in generation 1,000 still beats a failure. Compare the times as they are."
+        yield mistake("capped", hint, pairs=lambda c: c.pairs.clip(max=1000))
+        hint = "Only the first run of `first` races. Is `return` inside the loop?"
+        yield mistake("first-run", hint, first=lambda c: c.first[:1])
 
 
 @exercise(mistake=lambda first, second: (first[:, None] < second).mean())
 def win_chance(student: Student, answer: Any) -> str:
     """Compute the effect size, with a tie counting half."""
-    mistakes = [
-        Wrong("reversed", lambda a, b: _wins(b, a).mean(), "The run with fewer generations wins."),
-        Wrong("tie-lost", lambda a, b: _wins(a, b, 0).mean(), "A tie is half a win."),
-        Wrong("tie-won", lambda a, b: _wins(a, b, 1).mean(), "A tie is only half a win."),
-        Wrong(
-            "two-failures",
-            lambda a, b: (_wins(a, b) * (a < INF)[:, None]).mean(),
-            "Two failures are a tie, which is half a win.",
-        ),
-        Wrong(
-            "count",
-            lambda a, b: _wins(a, b).sum(),
-            "Those are the wins. Divide by the number of races.",
-        ),
-        *(
-            Wrong(
-                "races",
-                lambda a, b, races=races: _wins(a, b).sum() / races(len(a), len(b)),
-                "The wins are right. The number of races is `len(first) * len(second)`.",
-            )
-            for races in (
-                lambda m, n: m + n,
-                lambda m, n: m * m,
-                lambda m, n: m,
-                lambda m, n: m / n,
-            )
-        ),
-        Wrong(
-            "in-pairs",
-            lambda a, b: _wins(a, b).diagonal().mean(),
-            "You race only the first against the first, the second against the second, and so on. "
-            "Race all against all.",
-        ),
-        Wrong(
-            "reversed",
-            lambda a, b: _wins(b, a, 0).mean(),
-            "There are two mistakes. The run with fewer generations wins, and a tie is half a win.",
-        ),
-        Wrong(
-            "ties-dropped",
-            lambda a, b: _wins(a, b, 0).sum() / np.not_equal.outer(a, b).sum(),
-            "You leave the ties out. Each is a race, and half a win.",
-        ),
-        Wrong(
-            "means",
-            lambda a, b: float(a.mean() < b.mean()),
-            "You compare the two means. Race each run against each run.",
-        ),
-        Wrong(
-            "failures-dropped",
-            lambda a, b: _wins(a[a < INF], b[b < INF]).mean(),
-            "You leave the failed runs out. They race too, and lose against any success.",
-        ),
-        Wrong(
-            "capped",
-            lambda a, b: _wins(a.clip(max=1000), b.clip(max=1000)).mean(),
-            "A success in generation 1,000 still beats a failure. Compare the times as they are.",
-        ),
-        Wrong(
-            "tie-twice",
-            lambda a, b: _wins(a, b, 1.5).mean(),
-            "A tie counts as a win and as half a win. Use `<`, and `elif`.",
-        ),
-    ]
-    firsts, seconds = _times(student), _times(student)
-    cases = [
-        (first, seconds[other])
-        for first, other in zip(firsts, student.rng.permutation(len(seconds)), strict=True)
-    ]
     example = np.array([30, 90, INF]), np.array([50, 200, INF])
-    hint = "Race every run of `first` against every run of `second`, and divide by the races."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda a, b: _wins(a, b).mean(),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[example],
-        may_change=True,
-    )
+    _WinChance(examples=[example]).check(student, answer)
     return "Notice that it never needs to know how long a failed run would have taken."
 
 

@@ -1,125 +1,118 @@
 """Exercises and quiz of lesson 2, selection."""
 
 import math
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from labkit import ga
-from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
-from labkit.grading.authoring import Student, Wrong, expect_values
-
-
-def _lead(fitness: np.ndarray) -> np.ndarray:
-    return fitness - fitness.min()
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, expect_typed, right, wrong
+from labkit.grading.authoring import Student
 
 
 def _shares(slices: np.ndarray) -> np.ndarray:
     return slices / slices.sum()
 
 
+class _Windowed(Worked):
+    inputs = "fitness"
+    hint = "Subtract the lowest fitness from all, then divide by the new total."
+    may_change = True
+    special_hint = (
+        "When all are equal the total is 0. Handle that case separately: each of n gets 1 / n."
+    )
+
+    @step
+    def floor(self) -> Any:
+        return self.fitness.min()
+
+    @step
+    def slices(self) -> Any:
+        return self.fitness - self.floor
+
+    @step
+    def total(self) -> Any:
+        return self.slices.sum()
+
+    @step
+    def even(self) -> Any:
+        return np.full(len(self.fitness), 1 / len(self.fitness))
+
+    @step
+    def result(self) -> Any:
+        return self.even if self.special else self.slices / self.total
+
+    @step
+    def special(self) -> Any:
+        return np.ptp(self.fitness) == 0
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        yield from zip(map(np.array, student.inputs.rows(1, 200, (2, 3, 6), whole=False)))
+        yield from zip(map(np.array, student.inputs.rows(-5, 5, (2, 4), whole=False)))
+        yield (np.array([0.001, 0.002, 0.005]),)
+        yield from ((np.full(size, value),) for size, value in product((4, 3, 1), (7, 0, -2.5)))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is plain roulette. Subtract the lowest fitness first."
+        yield mistake("plain", hint, floor=0)
+        hint = "That is plain roulette. Subtract the lowest fitness first."
+        yield mistake("plain", hint, result=lambda c: _shares(c.fitness))
+        hint = "Chances add up to 1: divide by the total of the new values."
+        yield mistake("old-total", hint, total=lambda c: c.fitness.sum())
+        hint = "Those are the slices. Divide by their total to get chances."
+        yield mistake("slices", hint, total=1)
+        hint = "You divide by the largest slice. Chances add up to 1: divide by the total."
+        yield mistake("by-largest", hint, total=lambda c: c.slices.max())
+        hint = "That favours the worst. Subtract the lowest fitness, not the highest."
+        yield mistake("from-best", hint, floor=lambda c: c.fitness.max())
+        hint = "Add nothing to the slices: the worst gets no chance, unless all are equal."
+        yield mistake("plus-one", hint, slices=lambda c: c.slices + 1)
+        hint = "You subtract the mean. Windowing subtracts the lowest fitness."
+        yield mistake("below-mean", hint, slices=lambda c: (c.fitness - c.fitness.mean()).clip(0))
+        hint = "You subtract the first fitness. The lowest may be anywhere."
+        yield mistake("first", hint, floor=lambda c: c.fitness[0])
+        hint = "You divide by the number of individuals. Divide by the total of the slices."
+        yield mistake("by-count", hint, total=lambda c: len(c.fitness))
+        hint = "You divide by the best fitness. Divide by the total of the slices."
+        yield mistake("by-best", hint, total=lambda c: c.fitness.max())
+        hint = "Those are running totals, where the slices end. Give each one's own chance."
+        yield mistake("running-totals", hint, result=lambda c: c.result.cumsum())
+        hint = "You subtract after you divide. Subtract first, and then divide by the new total."
+        yield mistake(
+            "too-late",
+            hint,
+            slices=lambda c: _shares(c.fitness) - _shares(c.fitness).min(),
+            total=1,
+        )
+        hint = "You subtract the lowest fitness only when it is negative. Always subtract it."
+        yield mistake("only-negative", hint, floor=lambda c: min(c.floor, 0))
+        hint = "You add the size of the lowest fitness. Subtract the lowest fitness."
+        yield mistake("added", hint, floor=lambda c: -abs(c.floor))
+        hint = "Add nothing to the slices, however small. Treat equal fitness as a case apart."
+        for more in 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6:
+            yield mistake("plus-a-little", hint, slices=lambda c, more=more: c.slices + more)
+        hint = "When all are equal, each of n gets 1 / n, and not 1."
+        yield mistake("ones", hint, even=lambda c: np.ones(len(c.fitness)))
+        hint = "When all are equal, return a row of 1 / n."
+        yield mistake("one-number", hint, even=lambda c: 1 / len(c.fitness))
+        hint = "When all are equal, each of n gets 1 / n, and not 0."
+        yield mistake("zeros", hint, even=lambda c: np.zeros(len(c.fitness)))
+        hint = (
+            "When all are equal you divide 0 by 0. Handle that case separately: each of n gets 1 "
+            "/ n."
+        )
+        yield mistake("no-case", hint, even=lambda c: c.fitness * np.nan)
+        hint = "Plain roulette fails when every fitness is 0. Give 1 / n."
+        yield mistake("plain", hint, even=lambda c: _shares(c.fitness))
+
+
 @exercise(mistake=lambda fitness: fitness / fitness.sum(), lists_too=True)
 def windowed(student: Student, answer: Any) -> str:
     """Give roulette chances after subtracting the worst fitness."""
-    mistakes = [
-        Wrong("plain", _shares, "That is plain roulette. Subtract the lowest fitness first."),
-        Wrong(
-            "old-total",
-            lambda fitness: _lead(fitness) / fitness.sum(),
-            "Chances add up to 1: divide by the total of the new values.",
-        ),
-        Wrong("slices", _lead, "Those are the slices. Divide by their total to get chances."),
-        Wrong(
-            "by-largest",
-            lambda fitness: _lead(fitness) / np.ptp(fitness),
-            "You divide by the largest slice. Chances add up to 1: divide by the total.",
-        ),
-        Wrong(
-            "from-best",
-            lambda fitness: _shares(_lead(-fitness)),
-            "That favours the worst. Subtract the lowest fitness, not the highest.",
-        ),
-        Wrong(
-            "plus-one",
-            lambda fitness: _shares(_lead(fitness) + 1),
-            "Add nothing to the slices: the worst gets no chance, unless all are equal.",
-        ),
-        Wrong(
-            "below-mean",
-            lambda fitness: _shares((fitness - fitness.mean()).clip(0)),
-            "You subtract the mean. Windowing subtracts the lowest fitness.",
-        ),
-        Wrong(
-            "first",
-            lambda fitness: _shares(fitness - fitness[0]),
-            "You subtract the first fitness. The lowest may be anywhere.",
-        ),
-        Wrong(
-            "by-count",
-            lambda fitness: _lead(fitness) / len(fitness),
-            "You divide by the number of individuals. Divide by the total of the slices.",
-        ),
-        Wrong(
-            "by-best",
-            lambda fitness: _lead(fitness) / fitness.max(),
-            "You divide by the best fitness. Divide by the total of the slices.",
-        ),
-        Wrong(
-            "running-totals",
-            lambda fitness: _shares(_lead(fitness)).cumsum(),
-            "Those are running totals, where the slices end. Give each one's own chance.",
-        ),
-        Wrong(
-            "too-late",
-            lambda fitness: _lead(_shares(fitness)),
-            "You subtract after you divide. Subtract first, and then divide by the new total.",
-        ),
-        *(
-            Wrong(
-                "plus-a-little",
-                lambda fitness, more=more: _shares(_lead(fitness) + more),
-                "Add nothing to the slices, however small. Treat equal fitness as a case apart.",
-            )
-            for more in (0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
-        ),
-    ]
-    rows = [
-        *student.inputs.rows(1, 200, (2, 3, 6), whole=False),
-        *student.inputs.rows(-5, 5, (2, 4), whole=False),
-        [0.001, 0.002, 0.005],
-    ]
-    cases = [(np.array(row),) for row in rows if min(row) < max(row)]
-    hint = "Subtract the lowest fitness from all, then divide by the new total."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda fitness: _shares(_lead(fitness)),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[(np.array([101, 102, 105]),)],
-        may_change=True,
-    )
-    equal = [(np.full(size, value),) for size, value in product((4, 3, 1), (7, 0, -2.5))]
-    hint = "When all are equal the total is 0. Handle that case separately: each of n gets 1 / n."
-    expect_values(
-        student,
-        answer,
-        equal,
-        lambda fitness: _shares(np.ones(len(fitness))),
-        hint,
-        [
-            Wrong("ones", np.ones_like, "When all are equal, each of n gets 1 / n, and not 1."),
-            Wrong("one-number", lambda f: 1 / len(f), "When all are equal, return a row of 1 / n."),
-            Wrong("zeros", np.zeros_like, "When all are equal, each of n gets 1 / n, and not 0."),
-            Wrong("no-case", lambda fitness: fitness * np.nan, f"You divide 0 by 0. {hint}"),
-            Wrong("plain", _shares, "Plain roulette fails when every fitness is 0. Give 1 / n."),
-        ],
-        tolerance=1e-6,
-        may_change=True,
-    )
+    _Windowed(examples=[(np.array([101, 102, 105]),)]).check(student, answer)
     return "It even works with negative fitness."
 
 
@@ -147,65 +140,63 @@ def _doublings(size: int, kept: float) -> float:
     return round(math.log(size) / -math.log(kept), 9)
 
 
-def _takeover(size: int, kept: float) -> int:
-    return math.ceil(_doublings(size, kept))
+class _TruncationTime(Worked):
+    inputs = "size, kept"
+    hint = "Start from one copy, and divide by `kept` in each generation."
+
+    @step
+    def doublings(self) -> Any:
+        return _doublings(self.size, self.kept)
+
+    @step
+    def result(self) -> Any:
+        return math.ceil(self.doublings)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        sizes = [3, 50, 100, 1_000_000, *student.rng.integers(5, 3000, 6).tolist()]
+        cases = product(sizes, (0.5, 0.25, 0.2, 0.1, 0.4))
+        # At an exact power, rounding errors could decide. Those of 2 below are safe.
+        yield from (case for case in cases if _doublings(*case) % 1)
+        yield from [(2, 0.5), (16, 0.5), (16, 0.25)]
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Generations are whole numbers: round that up."
+        yield mistake("fraction", hint, result=lambda c: c.doublings)
+        hint = "Round up: until then the copies do not yet fill the population."
+        yield mistake("rounded-down", hint, result=lambda c: math.floor(c.doublings))
+        hint = "Round up: until then the copies do not yet fill the population."
+        yield mistake("rounded-down", hint, result=lambda c: round(c.doublings))
+        hint = "Stop as soon as the copies reach the population size. They need not pass it."
+        yield mistake("overfull", hint, result=lambda c: math.floor(c.doublings) + 1)
+        hint = "The copies double only if `kept` is 0.5. Divide them by `kept`."
+        yield mistake("always-half", hint, kept=0.5)
+        hint = "The copies do not grow by equal steps. They are divided by `kept` again and again."
+        yield mistake("linear", hint, doublings=lambda c: c.size * c.kept)
+        hint = "The copies do not grow by equal steps. They are divided by `kept` again and again."
+        yield mistake("linear", hint, doublings=lambda c: (c.size - 1) * c.kept)
+        hint = "The copies grow by the factor 1 / `kept`, so that is the base of the logarithm."
+        yield mistake("negative", hint, doublings=lambda c: -c.doublings)
+        hint = "`kept` is the share that stays. Divide by it, and not by 1 - `kept`."
+        yield mistake("lost-share", hint, kept=lambda c: 1 - c.kept)
+        hint = "You let the copies grow by the share `kept`. They are divided by it."
+        yield mistake("growth-added", hint, kept=lambda c: 1 / (1 + c.kept))
+        hint = "That is the number of copies at the end. Return the number of generations."
+        yield mistake("copies", hint, result=lambda c: c.kept**-c.result)
+        hint = "That is one too many. The champion is there at generation 0, so count from 0."
+        yield mistake("start-counted", hint, result=lambda c: c.result + 1)
+        hint = (
+            "You stop when the copies fill the share that is kept. They must fill the whole "
+            "population."
+        )
+        yield mistake("parents-filled", hint, size=lambda c: c.size * c.kept)
+        hint = "The base of the logarithm is 1 / `kept`, the factor by which the copies grow."
+        yield mistake("natural-log", hint, doublings=lambda c: math.log(c.size))
 
 
 @exercise(mistake=lambda size, kept: int(np.log2(size)))
 def truncation_time(student: Student, answer: Any) -> str:
     """Count the generations that one champion needs to take over under truncation."""
-    mistakes = [
-        Wrong("fraction", _doublings, "Generations are whole numbers: round that up."),
-        *(
-            Wrong(
-                "rounded-down",
-                lambda size, kept, whole=whole: whole(_doublings(size, kept)),
-                "Round up: until then the copies do not yet fill the population.",
-            )
-            for whole in (math.floor, round)
-        ),
-        Wrong(
-            "overfull",
-            lambda size, kept: math.floor(_doublings(size, kept)) + 1,
-            "Stop as soon as the copies reach the population size. They need not pass it.",
-        ),
-        Wrong(
-            "always-half",
-            lambda size, kept: _takeover(size, 0.5),
-            "The copies double only if `kept` is 0.5. Divide them by `kept`.",
-        ),
-        Wrong(
-            "linear",
-            lambda size, kept: math.ceil(size * kept),
-            "The copies do not grow by equal steps. They are divided by `kept` again and again.",
-        ),
-        Wrong(
-            "negative",
-            lambda size, kept: math.ceil(-_doublings(size, kept)),
-            "The copies grow by the factor 1 / `kept`, so that is the base of the logarithm.",
-        ),
-        Wrong(
-            "lost-share",
-            lambda size, kept: _takeover(size, 1 - kept),
-            "`kept` is the share that stays. Divide by it, and not by 1 - `kept`.",
-        ),
-        Wrong(
-            "growth-added",
-            lambda size, kept: _takeover(size, 1 / (1 + kept)),
-            "You let the copies grow by the share `kept`. They are divided by it.",
-        ),
-        Wrong(
-            "copies",
-            lambda size, kept: kept ** -_takeover(size, kept),
-            "That is the number of copies at the end. Return the number of generations.",
-        ),
-    ]
-    sizes = [3, 50, 100, 1_000_000, *student.rng.integers(5, 3000, 6).tolist()]
-    # At an exact power, rounding errors could decide. Those of 2 below are safe.
-    cases = [case for case in product(sizes, (0.5, 0.25, 0.2, 0.1, 0.4)) if _doublings(*case) % 1]
-    cases += [(2, 0.5), (16, 0.5), (16, 0.25)]
-    hint = "Start from one copy, and divide by `kept` in each generation."
-    expect_values(student, answer, cases, _takeover, hint, mistakes, 1e-6, examples=[(8, 0.5)])
+    _TruncationTime(examples=[(8, 0.5)]).check(student, answer)
     return "A million individuals are taken over in just 20 generations."
 
 

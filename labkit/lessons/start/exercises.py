@@ -1,10 +1,12 @@
 """Exercises and quiz of the first lesson."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Summary, Worked, exercise, right, wrong
 from labkit.grading.authoring import (
     RNG,
     Law,
@@ -17,93 +19,77 @@ from labkit.grading.authoring import (
 )
 
 
+class _Flights(Worked):
+    hint = "Multiply the moths by the number of generations."
+
+    @step
+    def generations(self) -> Any:
+        return 61
+
+    @step
+    def result(self) -> Any:
+        return 100 * self.generations
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Nearly. The generations are numbered from 0 to 60: how many is that?"
+        yield mistake("sixty", hint, generations=60)
+        yield mistake("ends-left-out", "Generation 0 and generation 60 both count.", generations=59)
+        hint = "That is the number of generations. In each of them, 100 moths fly."
+        yield mistake("generations", hint, result=lambda c: c.generations)
+        hint = "Each generation has 100 flights of its own: multiply, and do not add."
+        yield mistake("added", hint, result=lambda c: 100 + c.generations)
+        hint = "That counts the wingbeats. One flight is all 40 wingbeats of one moth."
+        yield mistake("wingbeats", hint, result=lambda c: 40 * c.result)
+        hint = "That is one generation. The moths fly again in each of the others."
+        yield mistake("one-generation", hint, generations=1)
+
+
 @exercise(mistake=6000)
 def flights(answer: Any) -> str:
     """Count the flights in a run."""
-    mistakes = [
-        (6000, "Nearly. The generations are numbered from 0 to 60: how many is that?"),
-        (61, "That is the number of generations. In each of them, 100 moths fly."),
-        (5900, "Generation 0 and generation 60 both count."),
-        (160, "Each generation has 100 flights of its own: multiply, and do not add."),
-    ]
-    expect_typed(answer, 6100, "Multiply the moths by the number of generations.", mistakes)
+    _Flights().check_typed(answer)
     return (
         "That count is the price of a run, and we shall keep an eye on it all through the course."
     )
 
 
+class _MeanHeading(Summary):
+    inputs = "plans"
+    hint = "Return one average for each row."
+    items, wanted, by_row = "headings", "mean", True
+
+    @step
+    def values(self) -> Any:
+        return self.plans
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        shapes = [(2, 3), (3, 2), (1, 4), (4, 1), (5, 5)]
+        return zip(map(np.array, student.inputs.tables(-90, 90, shapes, whole=False)))
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("axis", "That is one number for each column. Try the other axis.", axis=0)
+        hint = "That is the average of the whole array. Give an `axis`."
+        yield mistake("no-axis", hint, axis=None)
+        yield mistake("sums", "Those are the sums. `mean` gives averages.", way="total")
+        hint = "`len(plans)` counts the moths. Divide by the number of wingbeats."
+        yield mistake("divided-by-rows", hint, divisor=lambda c: len(c.plans))
+        hint = "You always divide by 6. There may be any number of wingbeats."
+        yield mistake("fixed-length", hint, divisor=6)
+        hint = "You always divide by 40. There may be any number of wingbeats."
+        yield mistake("fixed-length", hint, divisor=40)
+        hint = "You divide by the size of the whole table. Divide by the length of one row."
+        yield mistake("whole-size", hint, divisor=lambda c: c.plans.size)
+        hint = "Keep the signs of the headings: a left turn cancels a right turn."
+        yield mistake("absolute", hint, values=lambda c: abs(c.plans))
+        hint = "That is halfway between the lowest and the highest heading. Every heading counts."
+        yield mistake("midrange", hint, values=lambda c: np.sort(c.plans)[:, [0, -1]])
+        yield from super().mistakes()
+
+
 @exercise(mistake=lambda plans: plans.mean(axis=0))
 def mean_heading(student: Student, answer: Any) -> str:
     """Average each row of an array."""
-    mistakes = [
-        Wrong(
-            "axis",
-            lambda plans: plans.mean(axis=0),
-            "That is one number for each column. Try the other axis.",
-        ),
-        Wrong("no-axis", np.mean, "That is the average of the whole array. Give an `axis`."),
-        Wrong(
-            "sums", lambda plans: plans.sum(axis=1), "Those are the sums. `mean` gives averages."
-        ),
-        Wrong(
-            "divided-by-rows",
-            lambda plans: plans.sum(axis=1) / len(plans),
-            "`len(plans)` counts the moths. Divide by the number of wingbeats.",
-        ),
-        Wrong(
-            "floored",
-            lambda plans: plans.sum(axis=1) // plans.shape[1],
-            "Your averages are rounded down. Keep the fractions: `/` does, and `//` does not.",
-        ),
-        Wrong(
-            "median",
-            lambda plans: np.median(plans, axis=1),
-            "Those are the middle values. The average is the `mean`.",
-        ),
-        Wrong(
-            "first-moth",
-            lambda plans: plans[0].mean(),
-            "That is the average of the first moth alone. Return one for each row.",
-        ),
-        Wrong(
-            "fixed-length",
-            lambda plans: plans.sum(axis=1) / 6,
-            "You always divide by 6. There may be any number of wingbeats.",
-        ),
-        Wrong(
-            "absolute",
-            lambda plans: abs(plans).mean(axis=1),
-            "Keep the signs of the headings: a left turn cancels a right turn.",
-        ),
-        Wrong(
-            "midrange",
-            lambda plans: (plans.max(axis=1) + plans.min(axis=1)) / 2,
-            "That is halfway between the lowest and the highest heading. Every heading counts.",
-        ),
-        Wrong(
-            "total-runs-on",
-            lambda plans: plans.sum(axis=1).cumsum() / plans.shape[1],
-            "The total runs on from one moth to the next. Start it at 0 for each moth.",
-        ),
-        Wrong(
-            "whole-size",
-            lambda plans: plans.sum(axis=1) / plans.size,
-            "You divide by the size of the whole table. Divide by the length of one row.",
-        ),
-    ]
-    tables = student.inputs.tables(-90, 90, [(2, 3), (3, 2), (1, 4), (4, 1), (5, 5)], whole=False)
-    cases = [(np.array(table),) for table in tables]
-    hint = "Return one average for each row."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda plans: plans.mean(axis=1),
-        hint,
-        mistakes,
-        1e-6,
-        examples=[(np.array([[10, 20, 60], [-30, 0, 0]]),)],
-    )
+    _MeanHeading(examples=[(np.array([[10, 20, 60], [-30, 0, 0]]),)]).check(student, answer)
     return "Rows in, one number a row out: every fitness function in this course has that form."
 
 

@@ -1,133 +1,156 @@
 """Exercises and quiz of lesson 4, why and when it works."""
 
+from collections.abc import Iterator, Sequence
 from itertools import cycle, product
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from labkit import ga, landscapes
+from labkit.catalogue.definition import Known, mistake, step
 from labkit.exercises import (
     Question,
     Quiz,
+    Summary,
+    Worked,
     exercise,
-    expect_typed,
     require,
     right,
     same,
     typed_numbers,
     wrong,
 )
-from labkit.grading.authoring import Student, Wrong, expect_values
-from labkit.lessons.theory.schemata import bound, defining_length, order
+from labkit.grading.authoring import Student
+
+
+class _Describe(Worked):
+    inputs = "schema"
+    hint = "Count the fixed genes; then take the first one's position from the last one's."
+
+    @step
+    def fixed(self) -> Any:
+        return [at for at, gene in enumerate(self.schema) if gene != "*"]
+
+    @step
+    def order(self) -> Any:
+        return len(self.fixed)
+
+    @step
+    def first(self) -> Any:
+        return min(self.fixed, default=-1)
+
+    @step
+    def last(self) -> Any:
+        return max(self.fixed, default=-1)
+
+    @step
+    def length(self) -> Any:
+        return self.last - self.first
+
+    @step
+    def result(self) -> Any:
+        return self.order, self.length
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        rows = [*product(range(3), repeat=3), *student.inputs.rows(0, 2, (1, 5, 9, 14))]
+        return (("".join("*01"[gene] for gene in row),) for row in rows if any(row))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Count the gaps from the first fixed gene to the last, not genes."
+        yield mistake("genes", hint, length=lambda c: c.length + 1)
+        hint = "That counts the genes between the two ends. Count the gaps, which are one more."
+        yield mistake("between", hint, length=lambda c: c.length - 1)
+        yield mistake("exchanged", "The order comes first.", result=lambda c: c.result[::-1])
+        yield mistake("ones-only", "A 0 is a fixed gene too.", order=lambda c: c.schema.count("1"))
+        hint = "That counts the stars. The order counts the fixed genes."
+        yield mistake("stars", hint, order=lambda c: c.schema.count("*"))
+        hint = "That counts all the genes. The order counts only the fixed ones."
+        yield mistake("all-genes", hint, order=lambda c: len(c.schema))
+        hint = "Stars before the first fixed gene, or after the last, add nothing to the length."
+        yield mistake("whole-length", hint, length=lambda c: len(c.schema))
+        hint = "Stars before the first fixed gene, or after the last, add nothing to the length."
+        yield mistake("whole-length", hint, length=lambda c: len(c.schema) - 1)
+        hint = "That is the position of the last fixed gene. Take off that of the first."
+        yield mistake("last-position", hint, first=0)
+        hint = "You measure to the end of the schema. Stop at the last fixed gene."
+        yield mistake("from-first", hint, last=lambda c: len(c.schema) - 1)
+        hint = (
+            "That counts the stars inside. The defining length counts all the gaps, from first to "
+            "last."
+        )
+        yield mistake("stars-between", hint, length=lambda c: c.schema.strip("*").count("*"))
+        hint = "Stars between the fixed genes add to the defining length too."
+        yield mistake("order-less-one", hint, length=lambda c: c.order - 1)
+        hint = "`.index` finds the first 0 or the first 1, also for a later one. Go by position."
+        yield mistake(
+            "first-equal", hint, last=lambda c: max(c.schema.find("0"), c.schema.find("1"))
+        )
+        hint = "`.index` finds the first 0 or the first 1, also for a later one. Go by position."
+        yield mistake("first-equal", hint, last=lambda c: c.schema.index(c.schema[c.last]))
+        hint = "You measure between the 1s. A 0 is a fixed gene too."
+        yield mistake("ones-span", hint, length=lambda c: c.schema.rfind("1") - c.schema.find("1"))
+        hint = "A 0 is a fixed gene too, for the order and for the length."
+        yield mistake("only-ones", hint, schema=lambda c: c.schema.replace("0", "*"))
+        hint = "`.find` gives -1 for a sign that is not there, and you take that for a position."
+        yield mistake(
+            "not-found", hint, first=lambda c: min(c.schema.find("0"), c.schema.find("1"))
+        )
+        hint = "Take the first position from the last, and not the last from the first."
+        yield mistake("backwards", hint, length=lambda c: -c.length)
+        hint = "A set keeps each sign once. Count every fixed gene."
+        yield mistake("kinds", hint, order=lambda c: len(set(c.schema) - {"*"}))
 
 
 @exercise(mistake=lambda schema: (len(schema.replace("*", "")), len(schema.strip("*"))))
 def describe(student: Student, answer: Any) -> None:
     """Give the order and the defining length of a schema."""
-    mistakes = [
-        Wrong(
-            "genes",
-            lambda s: (order(s), defining_length(s) + 1),
-            "Count the gaps from the first fixed gene to the last, not genes.",
-        ),
-        Wrong("exchanged", lambda s: (defining_length(s), order(s)), "The order comes first."),
-        Wrong(
-            "ones-only", lambda s: (s.count("1"), defining_length(s)), "A 0 is a fixed gene too."
-        ),
-        Wrong(
-            "stars",
-            lambda s: (s.count("*"), defining_length(s)),
-            "That counts the stars. The order counts the fixed genes.",
-        ),
-        *(
-            Wrong(
-                "whole-length",
-                lambda s, less=less: (order(s), len(s) - less),
-                "Stars before the first fixed gene, or after the last, add nothing to the length.",
-            )
-            for less in (0, 1)
-        ),
-        Wrong(
-            "last-position",
-            lambda s: (order(s), len(s.rstrip("*")) - 1),
-            "That is the position of the last fixed gene. Take off that of the first.",
-        ),
-        Wrong(
-            "from-first",
-            lambda s: (order(s), len(s.lstrip("*")) - 1),
-            "You measure to the end of the schema. Stop at the last fixed gene.",
-        ),
-        Wrong(
-            "stars-between",
-            lambda s: (order(s), s.strip("*").count("*")),
-            "That counts the stars inside. The defining length counts all the gaps, from first to "
-            "last.",
-        ),
-        Wrong(
-            "order-less-one",
-            lambda s: (order(s), order(s) - 1),
-            "Stars between the fixed genes add to the defining length too.",
-        ),
-        Wrong(
-            "first-equal",
-            lambda s: (order(s), np.ptp([s.index(gene) for gene in s if gene != "*"])),
-            "`.index` finds the first 0 or the first 1, also for a later one. Go by position.",
-        ),
-        Wrong(
-            "ones-span",
-            lambda s: (order(s), s.rfind("1") - s.find("1")),
-            "You measure between the 1s. A 0 is a fixed gene too.",
-        ),
-        Wrong(
-            "only-ones",
-            lambda s: (s.count("1"), s.rfind("1") - s.find("1")),
-            "A 0 is a fixed gene too, for the order and for the length.",
-        ),
-        Wrong(
-            "kinds",
-            lambda s: (len(set(s) - {"*"}), defining_length(s)),
-            "A set keeps each sign once. Count every fixed gene.",
-        ),
-    ]
-    rows = [*product(range(3), repeat=3), *student.inputs.rows(0, 2, (1, 5, 9, 14))]
-    cases = [("".join("*01"[gene] for gene in row),) for row in rows if any(row)]
-    hint = "Count the fixed genes; then take the first one's position from the last one's."
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda s: (order(s), defining_length(s)),
-        hint,
-        mistakes,
-        examples=[("*10**",)],
-    )
+    _Describe(examples=[("*10**",)]).check(student, answer)
+
+
+class _ExpectedMembers(Worked):
+    hint = "Multiply: members, their mean over 292.5, the safe share of cuts."
+    settings: ClassVar = {"members": 2, "own_mean": 116.5, "mean": 292.5, "length": 1, "cuts": 4}
+
+    @step
+    def advantage(self) -> Any:
+        return self.own_mean / self.mean
+
+    @step
+    def spared(self) -> Any:
+        return 1 - self.length / self.cuts
+
+    @step
+    def result(self) -> Any:
+        return self.members * self.advantage * self.spared
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "That is after selection alone. Some cuts break the schema."
+        yield mistake("no-crossover", hint, spared=1)
+        hint = "That is for one member. How many members are there?"
+        yield mistake("one-member", hint, members=1)
+        hint = "That is twice too much. Did you take the members' total fitness for their mean?"
+        yield mistake("total", hint, own_mean=233)
+        yield mistake("five-cuts", "Five genes have only four cuts between them.", cuts=5)
+        hint = "Only one cut falls inside the schema: use its defining length, not its order."
+        yield mistake("order", hint, length=2)
+        hint = "That is the share that crossover breaks. We want those that it spares."
+        yield mistake("broken", hint, spared=lambda c: 1 - c.spared)
+        hint = "You divide by the total fitness, 1170. Divide by its mean."
+        yield mistake("by-total", hint, mean=1170)
+        hint = "The schema has two members: 01101 and 01000. Take their mean."
+        yield mistake("first-member", hint, own_mean=169)
+        hint = "The schema has two members: 01101 and 01000."
+        yield mistake("one-member", hint, members=1, own_mean=169)
+        hint = "The fraction is upside down: the schema's mean goes on top."
+        yield mistake("upside-down", hint, advantage=lambda c: 1 / c.advantage)
+        hint = "That is after crossover alone. Selection changes the count first."
+        yield mistake("no-selection", hint, advantage=1)
 
 
 @exercise(mistake=2 * 116.5 / 292.5)
 def expected_members(answer: Any) -> str:
     """Work out the theorem's bound for 01*** in Goldberg's population."""
-    population, fitness = ["01101", "11000", "01000", "10011"], [169, 576, 64, 361]
-    selected, members = (bound("01***", population, fitness, rate, 0) for rate in (0, 1))
-    mistakes = [
-        (selected, "That is after selection alone. Some cuts break the schema."),
-        (members / 2, "That is for one member. How many members are there?"),
-        (
-            members * 2,
-            "That is twice too much. Did you take the members' total fitness for their mean?",
-        ),
-        (selected * 4 / 5, "Five genes have only four cuts between them."),
-        (
-            selected / 2,
-            "Only one cut falls inside the schema: use its defining length, not its order.",
-        ),
-        (selected / 4, "That is the share that crossover breaks. We want those that it spares."),
-        (members / 4, "You divide by the total fitness, 1170. Divide by its mean."),
-        (2 * 169 / 292.5 * 3 / 4, "The schema has two members: 01101 and 01000. Take their mean."),
-        (169 / 292.5 * 3 / 4, "The schema has two members: 01101 and 01000."),
-        (2 * 292.5 / 116.5 * 3 / 4, "The fraction is upside down: the schema's mean goes on top."),
-    ]
-    hint = "Multiply: members, their mean over 292.5, the safe share of cuts."
-    expect_typed(answer, members, hint, mistakes, places=2)
+    _ExpectedMembers().check_typed(answer, places=2)
     return "From two members to 0.6: short is not enough, a schema must also be fit."
 
 
@@ -160,8 +183,67 @@ def gather(answer: Any) -> str:
     return f"In your order, {sum(run.solved for run in runs)} of 10 runs open the lock."
 
 
-def _excess(timetable: np.ndarray, rooms: int) -> np.ndarray:
-    return np.bincount(timetable) - rooms
+class _Roomless(Summary):
+    inputs = "timetable, rooms"
+    hint = "Add up, over the slots, the exams beyond the number of rooms."
+    may_change = True
+    items, wanted = "exams left over in the slots", "total"
+
+    @step
+    def exams(self) -> Any:
+        return np.bincount(self.timetable)
+
+    @step
+    def excess(self) -> Any:
+        return self.exams - self.rooms
+
+    @step
+    def values(self) -> Any:
+        return self.excess.clip(0)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        rows = student.inputs.rows(0, 3, (1, 4, 8, 12, 20))
+        return zip(map(np.array, rows), cycle((1, 2, 3, 5)))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Spare rooms in one slot do not help another. Count them as 0."
+        yield mistake("spare-rooms", hint, values=lambda c: c.excess)
+        hint = "A spare room leaves no exam without one. Count it as 0."
+        yield mistake("absolute", hint, values=lambda c: abs(c.excess))
+        hint = "That counts the crowded slots. Count the exams left over."
+        yield mistake("slots", hint, values=lambda c: c.excess > 0)
+        hint = "That only says whether the rule is broken. Count the exams left over."
+        yield mistake("yes-or-no", hint, result=lambda c: c.result > 0)
+        hint = "That is only the fullest slot. Add up all of them."
+        yield mistake("worst-slot", hint, way="largest")
+        hint = "Even in a crowded slot, `rooms` exams do get a room."
+        yield mistake("whole-slots", hint, values=lambda c: c.exams * (c.excess > 0))
+        hint = "A crowded slot is counted once for each of its exams. Count each slot once."
+        yield mistake("once-an-exam", hint, counted=lambda c: c.values[c.timetable])
+        hint = "Spare rooms in one slot do not help another. Count each slot on its own."
+        yield mistake("used-slots", hint, values=lambda c: c.excess[c.exams > 0])
+        hint = "Spare rooms in one slot do not help another. Count each slot on its own."
+        yield mistake("clipped-total", hint, result=lambda c: max(0, c.excess[c.exams > 0].sum()))
+        hint = "Spare rooms in one slot do not help another. Cut off at 0 before you add."
+        yield mistake("clipped-total", hint, result=lambda c: max(0, c.excess.sum()))
+        hint = "Each slot has `rooms` rooms of its own. Count the exams slot by slot."
+        yield mistake("one-slot", hint, exams=lambda c: np.array([len(c.timetable)]))
+        hint = "That counts the spare rooms. Count the exams that are left over."
+        yield mistake("spare", hint, excess=lambda c: -c.excess)
+        hint = (
+            "A gene is the slot of one exam, and not a number of exams. Count each slot's exams "
+            "first."
+        )
+        yield mistake("slot-numbers", hint, exams=lambda c: c.timetable)
+        hint = "The last slot is left out. `range` stops before its end."
+        yield mistake("last-slot", hint, counted=lambda c: c.values[:-1])
+        hint = "A slot with exactly `rooms` exams has a room for each of them."
+        yield mistake("full-is-crowded", hint, rooms=lambda c: c.rooms - 1)
+        hint = "You look only at the first `rooms` slots. There may be more slots than rooms."
+        yield mistake("rooms-as-slots", hint, counted=lambda c: c.values[: c.rooms])
+        hint = "You count as if each slot had one room. It has `rooms` of them."
+        yield mistake("one-room", hint, rooms=1)
+        yield from super().mistakes()
 
 
 @exercise(
@@ -169,93 +251,8 @@ def _excess(timetable: np.ndarray, rooms: int) -> np.ndarray:
 )
 def roomless(student: Student, answer: Any) -> str:
     """Count the exams that find no room in their slot."""
-    mistakes = [
-        Wrong(
-            "spare-rooms",
-            lambda *case: _excess(*case).sum(),
-            "Spare rooms in one slot do not help another. Count them as 0.",
-        ),
-        Wrong(
-            "absolute",
-            lambda *case: np.abs(_excess(*case)).sum(),
-            "A spare room leaves no exam without one. Count it as 0.",
-        ),
-        Wrong(
-            "slots",
-            lambda *case: (_excess(*case) > 0).sum(),
-            "That counts the crowded slots. Count the exams left over.",
-        ),
-        Wrong(
-            "yes-or-no",
-            lambda *case: _excess(*case).max() > 0,
-            "That only says whether the rule is broken. Count the exams left over.",
-        ),
-        Wrong(
-            "worst-slot",
-            lambda *case: max(_excess(*case).max(), 0),
-            "That is only the fullest slot. Add up all of them.",
-        ),
-        Wrong(
-            "whole-slots",
-            lambda slots, rooms: sum(n for n in np.bincount(slots) if n > rooms),
-            "Even in a crowded slot, `rooms` exams do get a room.",
-        ),
-        Wrong(
-            "once-an-exam",
-            lambda slots, rooms: _excess(slots, rooms).clip(0)[slots].sum(),
-            "A crowded slot is counted once for each of its exams. Count each slot once.",
-        ),
-        Wrong(
-            "used-slots",
-            lambda slots, rooms: len(slots) - rooms * len(set(slots)),
-            "Spare rooms in one slot do not help another. Count each slot on its own.",
-        ),
-        Wrong(
-            "clipped-total",
-            lambda slots, rooms: max(0, len(slots) - rooms * len(set(slots))),
-            "Spare rooms in one slot do not help another. Count each slot on its own.",
-        ),
-        Wrong(
-            "clipped-total",
-            lambda *case: max(0, _excess(*case).sum()),
-            "Spare rooms in one slot do not help another. Cut off at 0 before you add.",
-        ),
-        Wrong(
-            "one-slot",
-            lambda slots, rooms: max(0, len(slots) - rooms),
-            "Each slot has `rooms` rooms of its own. Count the exams slot by slot.",
-        ),
-        Wrong(
-            "spare",
-            lambda *case: (-_excess(*case)).clip(0).sum(),
-            "That counts the spare rooms. Count the exams that are left over.",
-        ),
-        Wrong(
-            "slot-numbers",
-            lambda slots, rooms: (slots - rooms).clip(0).sum(),
-            "A gene is the slot of one exam, and not a number of exams. Count each slot's exams "
-            "first.",
-        ),
-        Wrong(
-            "last-slot",
-            lambda *case: _excess(*case)[:-1].clip(0).sum(),
-            "The last slot is left out. `range` stops before its end.",
-        ),
-    ]
-    rows = student.inputs.rows(0, 3, (1, 4, 8, 12, 20))
-    cases = [(np.array(row), rooms) for row, rooms in zip(rows, cycle((1, 2, 3, 5)))]
-    hint = "Add up, over the slots, the exams beyond the number of rooms."
     example = np.array([0, 0, 0, 0, 1, 2, 2, 2]), 2
-    expect_values(
-        student,
-        answer,
-        cases,
-        lambda *case: _excess(*case).clip(0).sum(),
-        hint,
-        mistakes,
-        examples=[example],
-        may_change=True,
-    )
+    _Roomless(examples=[example]).check(student, answer)
     return "Add it to `clashes`, and the GA will obey both rules."
 
 

@@ -1,97 +1,86 @@
 """Exercises and quiz of lesson 3, crossover and mutation."""
 
 import math
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from labkit.exercises import Question, Quiz, exercise, expect_typed, right, wrong
+from labkit.catalogue.definition import Known, mistake, step
+from labkit.exercises import Question, Quiz, Worked, exercise, expect_typed, right, wrong
 from labkit.grading.authoring import Student, Wrong, expect_values
+
+
+class _PossibleChildren(Worked):
+    inputs = "mother, father"
+    hint = "Each gene in which the parents differ gives two possibilities."
+
+    @step
+    def choices(self) -> Any:
+        return self.mother != self.father
+
+    @step
+    def count(self) -> Any:
+        return int(self.choices.sum())
+
+    @step
+    def result(self) -> Any:
+        return 2**self.count
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        for row in student.inputs.bits((1, 2, 3, 5, 8)):
+            yield np.array(row), student.rng.permutation(row)
+            yield np.array(row), student.rng.integers(0, 2, len(row))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "Where the parents agree, the child has no choice."
+        yield mistake("all-genes", hint, count=lambda c: len(c.mother))
+        hint = "That is how many genes offer a choice. Each of them doubles the count."
+        yield mistake("choices", hint, result=lambda c: c.count)
+        hint = "Each such gene doubles the count: that is a power, not a product."
+        yield mistake("product", hint, result=lambda c: 2 * c.count)
+        hint = "That is a square. Each such gene doubles the count, so the 2 is the base."
+        yield mistake("square", hint, result=lambda c: c.count**2)
+        hint = "Python writes a power as `**`. The sign `^` means something else."
+        yield mistake("caret", hint, result=lambda c: 2 ^ c.count)
+        hint = "Count the genes that differ, not those that agree."
+        yield mistake("agreeing", hint, choices=lambda c: ~c.choices)
+        hint = "Copies of the parents count too."
+        yield mistake("without-parents", hint, result=lambda c: c.result - 2)
+        hint = "Copies of the parents count too."
+        yield mistake("without-parents", hint, result=lambda c: max(0, c.result - 2))
+        hint = (
+            "That counts the children of one-point crossover. Here each gene is chosen on its own."
+        )
+        yield mistake("one-point", hint, result=lambda c: 2 * (len(c.mother) - 1))
+        hint = "That counts pairs of twins. Count each child."
+        yield mistake("couples", hint, result=lambda c: c.result / 2)
+        hint = (
+            "That counts the orders of the genes. Each gene stays in its place, with two choices."
+        )
+        yield mistake("factorial", hint, result=lambda c: math.factorial(c.count))
+        hint = "A gene where both parents have a 1 offers no choice. Count those that differ."
+        yield mistake("any-one", hint, choices=lambda c: c.mother | c.father)
+        hint = "That counts the genes where both have a 1. Count those that differ."
+        yield mistake("both-ones", hint, choices=lambda c: c.mother & c.father)
+        hint = "A gene differs whichever parent has the 1. Compare with `!=`."
+        yield mistake("one-way", hint, choices=lambda c: c.mother > c.father)
+        hint = "A gene differs whichever parent has the 1. Compare with `!=`."
+        yield mistake("one-way", hint, choices=lambda c: c.mother < c.father)
+        hint = "Differences in the two directions cancel. Compare with `!=` before you add."
+        yield mistake("cancelled", hint, count=lambda c: abs(int((c.mother - c.father).sum())))
+        hint = "You compare the parents as wholes. Count the genes in which they differ."
+        yield mistake("as-wholes", hint, count=lambda c: int(c.choices.any()))
+        hint = "The last gene is left out. Look at where the loop stops."
+        yield mistake("last-skipped", hint, count=lambda c: int(c.choices[:-1].sum()))
 
 
 @exercise(mistake=lambda mother, father: 2 ** len(mother), lists_too=True)
 def possible_children(student: Student, answer: Any) -> str:
     """Count the different children that uniform crossover can make of two parents."""
-
-    def differ(mother: np.ndarray, father: np.ndarray) -> int:
-        return int((mother != father).sum())
-
-    mistakes = [
-        Wrong(
-            "all-genes",
-            lambda a, b: 2 ** len(a),
-            "Where the parents agree, the child has no choice.",
-        ),
-        Wrong(
-            "choices",
-            differ,
-            "That is how many genes offer a choice. Each of them doubles the count.",
-        ),
-        Wrong(
-            "product",
-            lambda a, b: 2 * differ(a, b),
-            "Each such gene doubles the count: that is a power, not a product.",
-        ),
-        Wrong(
-            "square",
-            lambda a, b: differ(a, b) ** 2,
-            "That is a square. Each such gene doubles the count, so the 2 is the base.",
-        ),
-        Wrong(
-            "caret",
-            lambda a, b: 2 ^ differ(a, b),
-            "Python writes a power as `**`. The sign `^` means something else.",
-        ),
-        Wrong(
-            "agreeing",
-            lambda a, b: 2 ** (len(a) - differ(a, b)),
-            "Count the genes that differ, not those that agree.",
-        ),
-        Wrong(
-            "without-parents",
-            lambda a, b: 2 ** differ(a, b) - 2,
-            "Copies of the parents count too.",
-        ),
-        Wrong(
-            "one-point",
-            lambda a, b: 2 * (len(a) - 1),
-            "That counts the children of one-point crossover. Here each gene is chosen on its own.",
-        ),
-        Wrong(
-            "any-one",
-            lambda a, b: 2 ** (a | b).sum(),
-            "A gene where both parents have a 1 offers no choice. Count those that differ.",
-        ),
-        Wrong(
-            "both-ones",
-            lambda a, b: 2 ** (a & b).sum(),
-            "That counts the genes where both have a 1. Count those that differ.",
-        ),
-        Wrong(
-            "one-way",
-            lambda a, b: 2 ** (a > b).sum(),
-            "A gene differs whichever parent has the 1. Compare with `!=`.",
-        ),
-        Wrong(
-            "cancelled",
-            lambda a, b: 2 ** abs((a - b).sum()),
-            "Differences in the two directions cancel. Compare with `!=` before you add.",
-        ),
-        Wrong(
-            "as-wholes",
-            lambda a, b: 2 ** (differ(a, b) > 0),
-            "You compare the parents as wholes. Count the genes in which they differ.",
-        ),
-    ]
-    rows = student.inputs.bits((1, 2, 3, 5, 8))
-    cases = [(np.array(row), student.rng.permutation(row)) for row in rows]
-    cases += [(np.array(row), student.rng.integers(0, 2, len(row))) for row in rows]
-    hint = "Each gene in which the parents differ gives two possibilities."
     example = np.array([0, 1, 1]), np.array([1, 1, 0])
-    expect_values(
-        student, answer, cases, lambda a, b: 2 ** differ(a, b), hint, mistakes, examples=[example]
-    )
+    _PossibleChildren(examples=[example]).check(student, answer)
     return "As a population converges, crossover has less and less to try."
 
 
