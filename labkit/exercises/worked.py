@@ -108,10 +108,15 @@ class Summary(Worked):
                 yield mistake(way.replace(" ", "-"), hint, way=way)
         hint = f"Those are the {items} themselves. {asked}"
         yield mistake("not-summed-up", hint, result=lambda c: c.counted)
-        hint = f"The last of the {items} is left out. Look at where the loop or the slice stops."
-        yield mistake("last-skipped", hint, counted=lambda c: c.counted[..., :-1])
-        hint = f"The first of the {items} is left out. Positions start at 0."
-        yield mistake("first-skipped", hint, counted=lambda c: c.counted[..., 1:])
+        for end, rest, why in (
+            ("last", slice(-1), "Look at where the loop or the slice stops."),
+            ("first", slice(1, None), "Positions start at 0."),
+        ):
+            hint = f"The {end} of the {items} is left out. {why}"
+            short = mistake(f"{end}-skipped", hint, counted=lambda c, at=rest: c.counted[..., at])
+            yield short
+            if self.wanted == "mean":  # it may still be counted in the divisor
+                yield mistake(short.label, hint, **short.changes, divisor=lambda c: c.divisor + 1)
         if self.wanted == "mean":
             hint = f"You divide by one less than the number of {items}."
             yield mistake("divisor", hint, divisor=lambda c: c.divisor - 1)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -109,7 +108,7 @@ class _GenerationsBought(Worked):
         return math.floor(self.generations)
 
     def cases(self, student: Student) -> Iterator[Sequence[Any]]:
-        return product((150, 1000, 20_000), (10, 33, 50), (0, 0.26, 1), (1, 6))
+        return product((150, 1000, 20_000), (10, 33, 50), (0, 0.12, 0.26, 1), (1, 6))
 
     def mistakes(self) -> Iterator[Known]:
         yield mistake("free-start", "Pay for the starting population first.", start=0)
@@ -157,117 +156,106 @@ def generations_bought(student: Student, answer: Any) -> str:
     return "Try it on (20_000, 30, 1, 5), and compare with the explorer's caption."
 
 
-def _migrated(islands: Islands, direction: int = 1, live: bool = False, start: int = 0) -> Islands:
-    new = [list(island) for island in islands]
-    for number in range(start, start + len(new)):
-        island = new[number % len(new)]
-        source = (new if live else islands)[(number - direction) % len(new)]
-        island[island.index(min(island))] = max(source)
-    return new
-
-
-def _replaced(islands: Islands, arrive: Callable[[list[float], float], list[float]]) -> Islands:
-    return [arrive(island, max(islands[number - 1])) for number, island in enumerate(islands)]
-
-
-def _without_worst(island: list[float]) -> list[float]:
-    return np.delete(island, np.argmin(island)).tolist()
-
-
 def _in_order(islands: Islands) -> Islands:
     return [sorted(island) for island in islands]
+
+
+class _Migrate(Worked):
+    inputs = "islands"
+    hint = "Put the best of the island before in the place of each island's worst."
+    may_change = True
+
+    @step
+    def direction(self) -> Any:
+        return 1
+
+    @step
+    def migrants(self) -> Any:
+        return np.roll([max(island) for island in self.islands], self.direction).tolist()
+
+    @step
+    def places(self) -> Any:
+        return [island.index(min(island)) for island in self.islands]
+
+    @step
+    def result(self) -> Any:
+        arrivals = zip(self.islands, self.places, self.migrants, strict=True)
+
+        return [[*own[:at], migrant, *own[at + 1 :]] for own, at, migrant in arrivals]
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        tables = student.inputs.tables(-5, 20, [(2, 3), (3, 2), (4, 3), (5, 4)])
+        return ((table,) for table in tables if not _is_tied(table))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "A migrant moved twice. Pick all the best first."
+        yield mistake(
+            "sailed-on", hint, migrants=lambda c: _one_by_one(c.islands, c.direction, start=0)
+        )
+        hint = "A migrant moved twice. Pick all the best first."
+        yield mistake(
+            "sailed-on", hint, migrants=lambda c: _one_by_one(c.islands, c.direction, start=1)
+        )
+        yield mistake("wrong-way", "They move the wrong way: 0 sends to 1.", direction=-1)
+        hint = "Each island gets its own best. Take that of the island before."
+        yield mistake("own-best", hint, direction=0)
+        hint = "The first island gets no migrant. It receives from the last."
+        yield mistake("no-ring", hint, result=lambda c: c.islands[:1] + c.result[1:])
+        hint = "The migrant is put at the end. It takes the place of the worst."
+        yield mistake(
+            "at-the-end",
+            hint,
+            result=lambda c: [
+                [*np.delete(own, at), own[at]] for own, at in zip(c.result, c.places, strict=True)
+            ],
+        )
+        hint = "The migrant is added, and the island grows. It replaces the worst."
+        yield mistake("nobody-leaves", hint, places=lambda c: list(map(len, c.islands)))
+        hint = "You sort each island. The others keep their places."
+        yield mistake("sorted", hint, islands=lambda c: _in_order(c.islands))
+        hint = "The migrant replaces the last one. The worst may be anywhere."
+        yield mistake(
+            "last-place", hint, places=lambda c: [len(island) - 1 for island in c.islands]
+        )
+        hint = "The migrant replaces the first one. The worst may be anywhere."
+        yield mistake("first-place", hint, places=lambda c: [0] * len(c.islands))
+        hint = "The migrant replaces the best of the island. It should replace the worst."
+        yield mistake("best-replaced", hint, places=lambda c: np.argmax(c.islands, axis=1))
+        hint = "The worst of each island travels. Send the best."
+        yield mistake(
+            "worst-travels",
+            hint,
+            migrants=lambda c: np.roll(np.min(c.islands, axis=1), c.direction),
+        )
+        hint = "You send the position of the best. Send its value."
+        yield mistake(
+            "position-travels",
+            hint,
+            migrants=lambda c: np.roll(np.argmax(c.islands, axis=1), c.direction),
+        )
+        hint = "The migrant replaces the worst even when it is no better."
+        yield mistake("only-if-better", hint, result=lambda c: np.maximum(c.islands, c.result))
+        hint = "Here higher is better: the highest travels, and replaces the lowest."
+        yield mistake(
+            "lower-is-better",
+            hint,
+            result=lambda c: np.negative(c.given(islands=np.negative(c.islands).tolist()).result),
+        )
+        hint = "Every island gets the best of all. Each gets the best of the island before it."
+        yield mistake("best-of-all", hint, migrants=lambda c: [max(c.migrants)] * len(c.islands))
 
 
 @exercise(mistake=lambda islands: [[*sorted(island)[1:], max(island)] for island in islands])
 def migrate(student: Student, answer: Any) -> None:
     """Copy each island's best over the worst of the next island on the ring."""
-    mistakes = [
-        *(
-            Wrong(
-                "sailed-on",
-                partial(_migrated, live=True, start=start),
-                "A migrant moved twice. Pick all the best first.",
-            )
-            for start in (0, 1)
-        ),
-        Wrong(
-            "wrong-way", partial(_migrated, direction=-1), "They move the wrong way: 0 sends to 1."
-        ),
-        Wrong(
-            "own-best",
-            partial(_migrated, direction=0),
-            "Each island gets its own best. Take that of the island before.",
-        ),
-        Wrong(
-            "no-ring",
-            lambda islands: islands[:1] + _migrated(islands)[1:],
-            "The first island gets no migrant. It receives from the last.",
-        ),
-        Wrong(
-            "at-the-end",
-            lambda islands: _replaced(islands, lambda own, best: [*_without_worst(own), best]),
-            "The migrant is put at the end. It takes the place of the worst.",
-        ),
-        Wrong(
-            "nobody-leaves",
-            lambda islands: _replaced(islands, lambda own, best: [*own, best]),
-            "The migrant is added, and the island grows. It replaces the worst.",
-        ),
-        Wrong(
-            "sorted",
-            lambda islands: _replaced(islands, lambda own, best: [best, *sorted(own)[1:]]),
-            "You sort each island. The others keep their places.",
-        ),
-        Wrong(
-            "last-place",
-            lambda islands: _replaced(islands, lambda own, best: [*own[:-1], best]),
-            "The migrant replaces the last one. The worst may be anywhere.",
-        ),
-        Wrong(
-            "first-place",
-            lambda islands: _replaced(islands, lambda own, best: [best, *own[1:]]),
-            "The migrant replaces the first one. The worst may be anywhere.",
-        ),
-        Wrong(
-            "only-if-better",
-            lambda islands: np.maximum(islands, _migrated(islands)),
-            "The migrant replaces the worst even when it is no better.",
-        ),
-        Wrong(
-            "lower-is-better",
-            lambda islands: np.negative(_migrated(np.negative(islands).tolist())),
-            "Here higher is better: the highest travels, and replaces the lowest.",
-        ),
-        Wrong(
-            "best-of-all",
-            lambda islands: np.where(
-                np.argmin(islands, axis=1)[:, None] == np.arange(len(islands[0])),
-                np.max(islands),
-                islands,
-            ),
-            "Every island gets the best of all. Each gets the best of the island before it.",
-        ),
-    ]
-    tables = student.inputs.tables(-5, 20, [(2, 3), (3, 2), (4, 3), (5, 4)])
-    tied = [table for table in tables if any(row.count(min(row)) > 1 for row in table)]
-    cases = [(table,) for table in tables if table not in tied]
-    hint = "Put the best of the island before in the place of each island's worst."
-    expect_values(
-        student,
-        answer,
-        cases,
-        _migrated,
-        hint,
-        mistakes,
-        examples=[([[1, 9], [4, 2], [3, 5]],)],
-        may_change=True,
-    )
+    _Migrate(examples=[([[1, 9], [4, 2], [3, 5]],)]).check(student, answer)
+    tied = filter(_is_tied, student.inputs.tables(-5, 20, [(2, 3), (3, 2), (4, 3), (5, 4)]))
     hint = "If several are equally bad, the migrant replaces only one of them, whichever you like."
     expect_values(
         student,
         answer,
-        [(table,) for table in tied],
-        lambda islands: _in_order(_migrated(islands)),
+        zip(tied),
+        lambda islands: _in_order(_Migrate().right(islands)),
         hint,
         examples=[([[2, 2, 7], [1, 5, 5]],)],
         read=_in_order,
@@ -278,98 +266,89 @@ def migrate(student: Student, answer: Any) -> None:
 _CROSS = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]
 
 
-def _best_of(grid: np.ndarray, moves: Sequence[tuple[int, ...]] = _CROSS) -> np.ndarray:
-    return np.max([np.roll(grid, move, axis=(0, 1)) for move in moves], axis=0)
-
-
 def _spread_in_place(grid: np.ndarray) -> np.ndarray:
     new = grid.copy()
     for cell in np.ndindex(grid.shape):
-        new[cell] = _best_of(new)[cell]
+        new[cell] = _Spread().on(new).result[cell]
     return new
+
+
+class _Spread(Worked):
+    inputs = "grid"
+    hint = "Look up, down, left and right in the old grid, wrapping round at the edges."
+
+    @step
+    def moves(self) -> Any:
+        return _CROSS
+
+    @step
+    def around(self) -> Any:
+        return np.array([np.roll(self.grid, move, axis=(0, 1)) for move in self.moves])
+
+    @step
+    def result(self) -> Any:
+        return self.around.max(axis=0)
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        shapes = [(3, 3), (3, 5), (6, 4)]
+        return zip(map(np.array, student.inputs.tables(-9, 9, shapes, whole=False)))
+
+    def mistakes(self) -> Iterator[Known]:
+        yield mistake("without-itself", "A cell also counts itself.", around=lambda c: c.around[1:])
+        hint = (
+            "The best also travels diagonally. Take only four neighbours, and roll the old grid "
+            "each time, not the one that you are building."
+        )
+        yield mistake(
+            "diagonals", hint, moves=[(0, 0), *product((-1, 1), (-1, 0, 1)), (0, 1), (0, -1)]
+        )
+        hint = "The best travels only down and to the right. Roll by -1 too."
+        yield mistake("one-way", hint, moves=[(0, 0), (1, 0), (0, 1)])
+        hint = "The edges wrap round: the first row is next to the last, and so are the columns."
+        yield mistake(
+            "no-wrap",
+            hint,
+            result=lambda c: c.given(grid=np.pad(c.grid, 1, constant_values=-99)).result[
+                1:-1, 1:-1
+            ],
+        )
+        hint = "Fitness can be negative. Start from the grid itself, not from zeros."
+        yield mistake("from-zero", hint, result=lambda c: c.result.clip(0))
+        hint = "Without `axis`, `np.roll` treats the grid as one long row. Roll along each axis."
+        yield mistake(
+            "no-axis",
+            hint,
+            around=lambda c: np.array([np.roll(c.grid, shift) for shift in (0, 1, -1)]),
+        )
+        hint = "The best travels only up and down. Roll along `axis=1` too."
+        yield mistake("only-rows", hint, moves=_CROSS[:3])
+        hint = "The best travels only left and right. Roll along `axis=0` too."
+        yield mistake("only-columns", hint, moves=[_CROSS[0], *_CROSS[3:]])
+        hint = "The best travels only up and to the left. Roll by 1 too."
+        yield mistake("one-way", hint, moves=_CROSS[::2])
+        hint = "Only the last roll counts. Compare each roll with the best so far."
+        yield mistake("last-roll", hint, moves=[_CROSS[0], _CROSS[-1]])
+        hint = "You roll along both axes at once, which goes diagonally. Roll along one at a time."
+        yield mistake("only-diagonals", hint, moves=[(0, 0), *product((-1, 1), repeat=2)])
+        hint = "Each cell takes the worst. Here higher is better."
+        yield mistake("worst", hint, result=lambda c: c.around.min(axis=0))
+        hint = "Each cell takes the mean of those around it. It should take the best."
+        yield mistake("mean", hint, result=lambda c: c.around.mean(axis=0))
+        hint = (
+            "Cells that you have changed are read again, so the best travels too far. Read only "
+            "the old grid."
+        )
+        yield mistake("in-place", hint, result=lambda c: _spread_in_place(c.grid))
+        hint = "Every cell gets the best of the whole grid. `np.maximum` compares cell by cell."
+        yield mistake("whole-grid", hint, result=lambda c: np.full_like(c.grid, c.grid.max()))
 
 
 @exercise(mistake=lambda grid: np.full_like(grid, grid.max()))
 def spread(student: Student, answer: Any) -> str:
     """Give each cell of a wrapped grid the best of itself and its four neighbours."""
-    mistakes = [
-        Wrong("without-itself", partial(_best_of, moves=_CROSS[1:]), "A cell also counts itself."),
-        Wrong(
-            "diagonals",
-            partial(_best_of, moves=list(product((-1, 0, 1), repeat=2))),
-            "The best also travels diagonally. Take only four neighbours, and roll the old grid "
-            "each time, not the one that you are building.",
-        ),
-        Wrong(
-            "one-way",
-            partial(_best_of, moves=[(0, 0), (1, 0), (0, 1)]),
-            "The best travels only down and to the right. Roll by -1 too.",
-        ),
-        Wrong(
-            "no-wrap",
-            lambda grid: _best_of(np.pad(grid, 1, mode="edge"))[1:-1, 1:-1],
-            "The edges wrap round: the first row is next to the last, and so are the columns.",
-        ),
-        Wrong(
-            "from-zero",
-            lambda grid: _best_of(grid).clip(0),
-            "Fitness can be negative. Start from the grid itself, not from zeros.",
-        ),
-        Wrong(
-            "no-axis",
-            lambda grid: np.max([np.roll(grid, shift) for shift in (0, 1, -1)], axis=0),
-            "Without `axis`, `np.roll` treats the grid as one long row. Roll along each axis.",
-        ),
-        Wrong(
-            "only-rows",
-            partial(_best_of, moves=_CROSS[:3]),
-            "The best travels only up and down. Roll along `axis=1` too.",
-        ),
-        Wrong(
-            "only-columns",
-            partial(_best_of, moves=[_CROSS[0], *_CROSS[3:]]),
-            "The best travels only left and right. Roll along `axis=0` too.",
-        ),
-        Wrong(
-            "one-way",
-            partial(_best_of, moves=_CROSS[::2]),
-            "The best travels only up and to the left. Roll by 1 too.",
-        ),
-        Wrong(
-            "last-roll",
-            partial(_best_of, moves=[_CROSS[0], _CROSS[-1]]),
-            "Only the last roll counts. Compare each roll with the best so far.",
-        ),
-        Wrong(
-            "worst",
-            lambda grid: -_best_of(-grid),
-            "Each cell takes the worst. Here higher is better.",
-        ),
-        Wrong(
-            "in-place",
-            _spread_in_place,
-            "Cells that you have changed are read again, so the best travels too far. Read only "
-            "the old grid.",
-        ),
-        Wrong(
-            "whole-grid",
-            lambda grid: np.full_like(grid, grid.max()),
-            "Every cell gets the best of the whole grid. `np.maximum` compares cell by cell.",
-        ),
-    ]
-    tables = student.inputs.tables(-9, 9, [(3, 3), (3, 5), (6, 4)], whole=False)
     lone = np.zeros((4, 5), int)
     lone[1, 2] = 1
-    hint = "Look up, down, left and right in the old grid, wrapping round at the edges."
-    expect_values(
-        student,
-        answer,
-        [(np.array(table),) for table in tables],
-        _best_of,
-        hint,
-        mistakes,
-        examples=[(lone,)],
-    )
+    _Spread(examples=[(lone,)]).check(student, answer)
     return "Even with the strongest selection, good genes travel only one cell a generation."
 
 

@@ -22,7 +22,7 @@ from labkit.exercises import (
     same,
     wrong,
 )
-from labkit.grading.authoring import Student, Wrong, expect_values
+from labkit.grading.authoring import Student
 
 
 @exercise(mistake=(8, 8))
@@ -148,7 +148,7 @@ class _OneFlipAway(Worked):
         hint = "Those are the mutants' bits. Turn each into its value with `coding.decode`."
         yield mistake("bits", hint, values=lambda c: c.mutants)
         hint = "Your flips pile up. Start every mutant from a fresh `bits.copy()`."
-        yield mistake("piled-up", hint, flips=lambda c: c.flips.cumsum(axis=0))
+        yield mistake("piled-up", hint, mutants=lambda c: c.bits ^ c.flips.cumsum(axis=0))
         hint = "You set each bit to 1. A flip also turns a 1 into 0."
         yield mistake("set-to-one", hint, mutants=lambda c: c.bits | c.flips)
         hint = "Every value is the parent's. Decode each mutant, after its flip."
@@ -195,59 +195,60 @@ def _width(runs: int) -> float:
     return float(np.ptp(experiments.proportion(runs // 2, runs)))
 
 
-def _runs_needed(width: float) -> int:
-    return next(runs for runs in count(10, 10) if _width(runs) <= width)
+class _RunsNeeded(Worked):
+    inputs = "width"
+    hint = "Try 10, 20, 30, ... runs, half of them solved, until `high - low` is that small."
+
+    @step
+    def first(self) -> Any:
+        return 10
+
+    @step
+    def tries(self) -> Any:
+        return count(self.first, 10)
+
+    @step
+    def runs(self) -> Any:
+        return next(runs for runs in self.tries if _width(runs) <= self.width)
+
+    @step
+    def result(self) -> Any:
+        return self.runs
+
+    def cases(self, student: Student) -> Iterator[Sequence[Any]]:
+        return zip((0.9, 0.6, 0.5, 0.4, 0.3, 0.25))
+
+    def mistakes(self) -> Iterator[Known]:
+        hint = "One step too far: test the width before you add more runs."
+        yield mistake("one-more", hint, runs=lambda c: c.runs + 10)
+        hint = "That is the last number of runs that is still too few. Return the next."
+        yield mistake("one-fewer", hint, runs=lambda c: c.runs - 10)
+        hint = "That measures from the middle to one end. The width is `high - low`."
+        yield mistake("half-width", hint, width=lambda c: 2 * c.width)
+        yield mistake("from-twenty", "Try 10 runs first: they may be enough.", first=20)
+        hint = "You double the runs. Add 10 each time."
+        yield mistake("doubling", hint, tries=lambda c: (c.first * 2**n for n in count()))
+        hint = "Try only 10, 20, 30 and so on: add 10 each time."
+        yield mistake("every-even", hint, tries=lambda c: count(c.first, 2))
+        hint = (
+            "That is the rough formula for an interval. Use `experiments.proportion`, as the "
+            "lesson does."
+        )
+        yield mistake(
+            "rough-formula", hint, runs=lambda c: 10 * math.ceil(1.96**2 / c.width**2 / 10)
+        )
+        hint = "That is the number of successes. Return the number of runs."
+        yield mistake("successes", hint, result=lambda c: c.runs // 2)
+        hint = "That is the number of tries. Return the number of runs."
+        yield mistake("steps", hint, result=lambda c: c.runs // 10)
+        hint = "That is the width that is reached. Return the number of runs."
+        yield mistake("width", hint, result=lambda c: _width(c.runs))
 
 
 @exercise(mistake=lambda width: round(1 / width))
 def runs_needed(student: Student, answer: Any) -> str:
     """Find how many runs, in tens, narrow the interval of a 50% success rate to a given width."""
-    mistakes = [
-        Wrong(
-            "one-more",
-            lambda width: _runs_needed(width) + 10,
-            "One step too far: test the width before you add more runs.",
-        ),
-        Wrong(
-            "half-width",
-            lambda width: _runs_needed(2 * width),
-            "That measures from the middle to one end. The width is `high - low`.",
-        ),
-        Wrong(
-            "from-twenty",
-            lambda width: max(20, _runs_needed(width)),
-            "Try 10 runs first: they may be enough.",
-        ),
-        Wrong(
-            "doubling",
-            lambda width: next(10 * 2**n for n in count() if _width(10 * 2**n) <= width),
-            "You double the runs. Add 10 each time.",
-        ),
-        Wrong(
-            "every-even",
-            lambda width: next(runs for runs in count(10, 2) if _width(runs) <= width),
-            "Try only 10, 20, 30 and so on: add 10 each time.",
-        ),
-        Wrong(
-            "rough-formula",
-            lambda width: 10 * math.ceil(1.96**2 / width**2 / 10),
-            "That is the rough formula for an interval. Use `experiments.proportion`, as the "
-            "lesson does.",
-        ),
-        Wrong(
-            "successes",
-            lambda width: _runs_needed(width) // 2,
-            "That is the number of successes. Return the number of runs.",
-        ),
-        Wrong(
-            "width",
-            lambda width: _width(_runs_needed(width)),
-            "That is the width that is reached. Return the number of runs.",
-        ),
-    ]
-    cases = [(width,) for width in (0.9, 0.6, 0.5, 0.4, 0.3, 0.25)]
-    hint = "Try 10, 20, 30, ... runs, half of them solved, until `high - low` is that small."
-    expect_values(student, answer, cases, _runs_needed, hint, mistakes, examples=[(0.2,)])
+    _RunsNeeded(examples=[(0.2,)]).check(student, answer)
     return "Now try 0.2, 0.1 and 0.05: half the width takes about four times the runs."
 
 

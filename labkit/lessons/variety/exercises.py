@@ -151,7 +151,11 @@ class _CellNumber(Worked):
         yield mistake("border", hint, whole=lambda c: max(0, math.ceil(c.place) - 1))
         hint = "A cell's number is whole. Round down, with `int`."
         yield mistake("fraction", hint, whole=lambda c: c.place)
-        yield mistake("from-zero", "The range starts at `low`, which need not be 0.", low=0)
+        hint = "The range starts at `low`, which need not be 0."
+        yield mistake("from-zero", hint, low=0)
+        yield mistake(
+            "from-zero", hint, low=0, whole=lambda c: math.floor(c.value * c.parts / c.high)
+        )
         hint = "Subtract `low` from the value: the first cell begins there."
         yield mistake("low-kept", hint, above=lambda c: c.value)
         yield mistake("width", "The width of the range is `high - low`.", width=lambda c: c.high)
