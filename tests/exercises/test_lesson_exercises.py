@@ -80,7 +80,8 @@ def test_every_known_mistake_is_one_that_the_cases_can_show(topic, monkeypatch):
     module, unseen = getattr(exercises, topic), []
     monkeypatch.setattr(module, "expect_values", listen, raising=False)
     for each in list(vars(module).values()):
-        if isinstance(each, exercises.Exercise) and "expect_values" in each.test.__code__.co_names:
+        calls = each.test.__code__.co_names if isinstance(each, exercises.Exercise) else ()
+        if "expect_values" in calls and "check" not in calls:  # test_worked.py has the definitions
             assert each.check(lambda *given: 0).mistake == "listened", each.test.__name__
     assert set(unseen) <= {"two-costs-only"}  # the catalogue's, for points with three costs
 

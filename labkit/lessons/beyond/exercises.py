@@ -160,6 +160,20 @@ def _in_order(islands: Islands) -> Islands:
     return [sorted(island) for island in islands]
 
 
+def _is_tied(islands: Islands) -> bool:
+    return any(island.count(min(island)) > 1 for island in islands)
+
+
+def _one_by_one(islands: Islands, direction: int, start: int) -> list[float]:
+    """Each island's migrant, if its sender may already have received one."""
+    new = [list(island) for island in islands]
+    migrants = [0.0] * len(new)
+    for number in np.roll(range(len(new)), -start):
+        migrants[number] = max(new[(number - direction) % len(new)])
+        new[number][np.argmin(new[number])] = migrants[number]
+    return migrants
+
+
 class _Migrate(Worked):
     inputs = "islands"
     hint = "Put the best of the island before in the place of each island's worst."
@@ -189,13 +203,12 @@ class _Migrate(Worked):
 
     def mistakes(self) -> Iterator[Known]:
         hint = "A migrant moved twice. Pick all the best first."
-        yield mistake(
-            "sailed-on", hint, migrants=lambda c: _one_by_one(c.islands, c.direction, start=0)
-        )
-        hint = "A migrant moved twice. Pick all the best first."
-        yield mistake(
-            "sailed-on", hint, migrants=lambda c: _one_by_one(c.islands, c.direction, start=1)
-        )
+        for start in 0, 1:
+            yield mistake(
+                "sailed-on",
+                hint,
+                migrants=lambda c, start=start: _one_by_one(c.islands, c.direction, start),
+            )
         yield mistake("wrong-way", "They move the wrong way: 0 sends to 1.", direction=-1)
         hint = "Each island gets its own best. Take that of the island before."
         yield mistake("own-best", hint, direction=0)
