@@ -24,9 +24,12 @@ def no_fork(monkeypatch):
 def test_a_stopped_grader_leaves_no_notebook_running_and_then_resumes(tmp_path, release_to):
     solved = release_to(tmp_path, CLASS)
     note = tmp_path / "pid"
-    # This cell tells who it is, then waits where no time limit of the worker's own can reach it.
-    stuck = f"import os, time\nopen({str(note)!r}, 'wb', 0).write(b'%d' % os.getpid())\n"
-    files = {"a.ipynb": dumps(solved["a"]), "b.ipynb": plus(solved["b"], stuck + "time.sleep(90)")}
+    # The first time, this cell tells who it is, then waits beyond the worker's own time limits.
+    stuck = f"""import os, time
+if not os.path.exists({str(note)!r}):
+    open({str(note)!r}, 'wb', 0).write(b'%d' % os.getpid())
+    time.sleep(90)"""
+    files = {"a.ipynb": dumps(solved["a"]), "b.ipynb": plus(solved["b"], stuck)}
     folders = tmp_path / "release", write_files(tmp_path / "in", files), tmp_path / "out"
     workers = []
 
@@ -44,6 +47,5 @@ def test_a_stopped_grader_leaves_no_notebook_running_and_then_resumes(tmp_path, 
     _, alive = psutil.wait_procs(workers, timeout=5)
     assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
 
-    write_files(tmp_path / "in", {"b.ipynb": dumps(solved["b"])})
     assert grade_class(*folders, settings=UNCONFINED).checked == 1
     assert [row["score"] for row in read_grades(tmp_path / "out").values()] == ["20", "20"]

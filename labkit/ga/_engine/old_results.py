@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from labkit.place import running_cell
+
 #: The values that were taken from a notebook's variables after Stop, by name.
 set_aside: dict[str, Any] = {}
 _first_run: dict[str, int] = {}  # for each cell's ID: where it first stands in the history
@@ -18,8 +20,8 @@ _first_run: dict[str, int] = {}  # for each cell's ID: where it first stands in 
 
 def note_cell() -> None:
     """Remember that the cell which is running has started a search."""
-    if (shell := _shell()) and (cell := _cell_id(shell)):
-        _first_run.setdefault(cell, len(shell.history_manager.input_hist_parsed) - 1)
+    if (shell := _shell()) and (cell := running_cell()):
+        _first_run.setdefault(cell[0], len(shell.history_manager.input_hist_parsed) - 1)
 
 
 def set_aside_after(stop: BaseException) -> None:
@@ -48,11 +50,6 @@ def _shell() -> Any:
     return ipython and ipython.get_ipython()
 
 
-def _cell_id(shell: Any) -> str | None:
-    about = getattr(shell, "parent_header", {}).get("metadata", {})
-    return about.get("cellId") or about.get("colab", {}).get("cell_id")
-
-
 def _stale(shell: Any, cell: str, stop: BaseException) -> set[str]:
     """What the cell had still to assign, and what other cells had made from its old values."""
     frames = traceback.walk_tb(stop.__traceback__)
@@ -65,7 +62,8 @@ def _stale(shell: Any, cell: str, stop: BaseException) -> set[str]:
         (kept if done else missed).update(_assigned(statement))
     missed -= kept
     history = shell.history_manager.input_hist_parsed
-    since = _first_run.get(_cell_id(shell) or "", len(history))
+    cell_id, _ = running_cell() or ("", "")
+    since = _first_run.get(cell_id, len(history))
     return _made_from(missed, history[since:-1]) - kept
 
 
