@@ -126,6 +126,12 @@ def again_and_again(driver: ArrayLike, noise: float) -> Film:
     )
 
 
+def _fate(progress: float, crashed: bool) -> str:
+    if progress < 1.5:  # a car that turns round gets less than 0
+        return "crashes without getting anywhere" if crashed else "gets nowhere"
+    return f"{'crashes after' if crashed else 'drives'} {progress:.0f} metres"
+
+
 def trial(drivers: Mapping[str, ArrayLike], **roads: tracks.Track) -> Film:
     """Put up to four named drivers on one of the `roads`, or on one that the reader draws."""
     paints = dict(zip(drivers, colours.CYCLE[:2] + colours.CYCLE[4:8:2], strict=False))
@@ -136,8 +142,7 @@ def trial(drivers: Mapping[str, ArrayLike], **roads: tracks.Track) -> Film:
         moving, news = [], []
         for car, (name, colour) in enumerate(paints.items()):
             moving += marks.fleet(panels[0], drove, [car], colour)
-            verb = "crashes after" if drove.crashed[car] else "drives"
-            news.append(f"{name}: {verb} {drove.progress[car]:.0f} metres.")
+            news.append(f"{name}: {_fate(drove.progress[car], drove.crashed[car])}.")
         return Scene(" ".join(news), moving, marks.film_seconds(drove), still=0.5)
 
     ax = pictures.field(plots.panels(size=(6.8, 4.4)))
