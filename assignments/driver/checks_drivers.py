@@ -28,7 +28,12 @@ def right_reward(progress: Any, crashed: Any) -> float:
 
 def check_reward(student: Student) -> None:
     wrong = [
-        Wrong("crash-ignored", lambda metres, _: np.mean(metres), "A crash halves that drive."),
+        Wrong(
+            "crash-ignored",
+            lambda metres, _: np.mean(metres),
+            "No drive is ever halved. If you test with `is True`, leave that out: it never holds"
+            " for an item of an array.",
+        ),
         Wrong(
             "sum",
             lambda metres, crashed: np.sum(np.where(crashed, np.divide(metres, 2), metres)),
@@ -40,10 +45,9 @@ def check_reward(student: Student) -> None:
             "Halve only the drives that crashed, not the whole reward.",
         ),
         Wrong(
-            "list-as-condition",
+            "always-halved",
             lambda metres, _: np.mean(metres) / 2,
-            "Every drive is halved, crash or no crash. `if crashed:` is true for any list that is"
-            " not empty. Test each drive's own entry.",
+            "Every drive is halved, crash or no crash. Test each drive's own entry.",
         ),
         Wrong(
             "nothing-for-a-crash",
@@ -62,10 +66,12 @@ def check_reward(student: Student) -> None:
         ),
     ]
     rows = student.inputs.rows(-10, 300, (1, 2, 3, 5, 10), whole=False)
-    cases = [(row, (student.rng.random(len(row)) < 0.5).tolist()) for row in rows]
+    cases = [(np.array(row), student.rng.random(len(row)) < 0.5) for row in rows]
     hint = "Halve the metres of each drive that crashed. Then take the mean of all the drives."
-    example = [200.0, 90.0, 155.0], [False, True, False]
-    expect_values(student, "reward", cases, right_reward, hint, wrong, examples=[example])
+    example = np.array([200.0, 90.0, 155.0]), np.array([False, True, False])
+    # The simulation gives arrays, so an answer that is right only for lists would train wrongly.
+    options: dict[str, Any] = {"examples": [example], "as_given": True}
+    expect_values(student, "reward", cases, right_reward, hint, wrong, **options)
 
 
 def _driver(student: Student, name: str) -> np.ndarray:

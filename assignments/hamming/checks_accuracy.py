@@ -97,8 +97,10 @@ def _expect_fresh_copies(call: Call) -> None:
     ]
     for found, label, hint in faults:
         if found:
-            expected = f"{copies * len(glyphs)} copies, with {flips} flips each"
-            raise call.mistake(label, hint, expected, f"{len(made)} calls to add_noise")
+            expected = f"{copies * len(glyphs)} copies of clean glyphs, with {flips} flips each"
+            clean = sum(grid in glyphs for grid in sources)
+            got = f"{len(made)} calls to add_noise, {clean} of them on a clean glyph"
+            raise call.mistake(label, hint, expected, got)
 
 
 def _expect_counted_shares(calls: list[Call], shares: np.ndarray) -> None:

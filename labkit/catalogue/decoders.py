@@ -443,7 +443,10 @@ class FixedPointDecoder(Exact):
     title = "fixed point with a sign bit"
     inputs = "bits, fraction_bits"
     hint = "Write under each bit what it is worth, and add up. Use the `{fraction_bits}` given."
-    special_hint = "It goes wrong only where `{fraction_bits}` is 0. A slice `[-0:]` is everything."
+    special_hint = (
+        "Look at what happens with no fraction bits. In a slice, `-0` is the start and not the end:"
+        " `[-0:]` is everything, and `[1:-0]` is empty."
+    )
 
     @step
     def sign(self) -> int:
@@ -526,6 +529,12 @@ class FixedPointDecoder(Exact):
             yield mistake("point-misplaced", hint, unit=unit)
         hint = "Here there is no range to stretch over. The point moves by halves."
         yield mistake("divides-by-2^n-1", hint, unit=lambda c: 1 / (2**c.fraction_bits - 1))
+        yield mistake(
+            "decimal-fraction",
+            "The fraction bits are read as a whole number, and written after a decimal point. They"
+            " are worth ½, ¼ and so on.",
+            size=lambda c: float("{}.{}".format(*divmod(int(c.size / c.unit), 2**c.fraction_bits))),
+        )
         for whole in range(5):
             yield mistake(
                 "point-fixed",

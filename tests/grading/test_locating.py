@@ -118,9 +118,16 @@ def test_a_mistake_is_traced_to_its_line(lab, right, was, mistake, line, questio
 def test_the_same_mistake_twice_is_found_and_so_are_two_different_ones():
     alike = EXCHANGE.replace("(ones)", "(len(ones))").replace("(zeros)", "(len(zeros))")
     assert "Does `len` belong here? Ask that in 2 places." in line_at_fault("rucksack", alike)
-    two = TOTAL.replace("+=", "=").replace("== 1", "== 0")
+    two = TOTAL.replace("amounts[at]", "packing[at]").replace("== 1", "== 2")
     found = line_at_fault("rucksack", two)
-    assert found.startswith("Two small") and "== 0" in found and "result = amounts" in found
+    assert found.startswith("Two small") and "== 2" in found and "result += packing" in found
+
+
+def test_a_loop_that_returns_on_every_way_is_told():
+    once = TOTAL.replace("result += amounts[at]", "return amounts[at]\n        else: return 0")
+    assert "has only one round" in line_at_fault("rucksack", once)
+    skipping = TOTAL.replace("result += amounts[at]", "continue\n        return 7 * at")
+    assert "has only one round" not in line_at_fault("rucksack", skipping)
 
 
 def test_a_helper_in_the_same_cell_is_searched():

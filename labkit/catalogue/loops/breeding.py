@@ -215,7 +215,7 @@ class Select(Part):
             label = "not-the-fitness"
             hint = f"The numbers that `{self.name}` gets are not the {word} of each individual."
         return generation.fault(
-            label, hint, "the winners as parents", f"{clip(show(strangers[0]), 120)} was one"
+            label, hint, "the winners as parents", f"a parent was {clip(show(strangers[0]), 120)}"
         )
 
     def _why_reused(self, generation: Generation) -> Exception:
@@ -352,10 +352,13 @@ class Cross(Part):
         allowed = set(cuts) <= set(itertools.combinations(places, 2))
         if not (allowed and plausible(student, ends, len(cuts), 2 / len(ends))):
             hint = "Draw two different cuts from 0 to the length, and pass the lower one first."
-            if 0 in ends:
+            if not ends[-1]:
                 hint = (
-                    f"No cut ever falls at {ends.index(0)}. {hint} `rng.choice(n)` never gives `n`."
+                    f"No cut ever falls at {places[-1]}, the number of genes. Look at the upper"
+                    f" limit of your draw: it must be 1 more than the number of genes. {hint}"
                 )
+            elif 0 in ends:
+                hint = f"No cut ever falls at {ends.index(0)}. {hint}"
             elif any(start >= stop for start, stop in cuts):
                 hint = f"Sometimes the first cut is not below the second. {hint}"
             expected = f"cuts from 0 to {places[-1]}, all as often"

@@ -132,14 +132,23 @@ class Returns(Stage):
             self._expect_history(run, list(map(run.known, result["history"])), bests, finals)
             finals = [run.known(result["history"][-1])]
         if "best" in result and finals and run.key(result["best"]) not in finals:
-            hint = (
-                "Return the best chromosome of the last population. `min` and `max` of chromosomes"
-                " compare their genes, and not how good they are."
-            )
+            told = self._why_not_the_best(run, result["best"], bests)
+            hint = f"{told} Return the best chromosome of the last population.".strip()
             got = f"one with {show(run.key(result['best']))}"
             raise run.call.mistake("not-the-best", hint, f"{run.loop.word} {show(finals[0])}", got)
         if "population" in result:
             self._expect_last_population(run, result["population"])
+
+    def _why_not_the_best(self, run: Run, returned: list[Any], bests: list[Key]) -> str:
+        if run.key(returned) in bests:
+            return "Yours was the best of an earlier population, and a later child has beaten it."
+        last = run.generations[-1].children if run.generations else []
+        if len(last) > 2 and not min(last) < returned < max(last):
+            return (
+                "Yours comes first or last in the order of its genes, as when `min` or `max` is"
+                " given the chromosomes themselves."
+            )
+        return ""
 
     def _finals(self, run: Run, count: int) -> list[Key]:
         """List what the best fitness of the last population may be, if anything tells."""

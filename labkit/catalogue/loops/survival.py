@@ -135,7 +135,7 @@ class Elitism(Survival):
             )
         return "wrong-elite", (
             f"The one that is kept does not have {best} of the old generation. Find that afresh"
-            " each time. `min` and `max` of chromosomes compare only their genes."
+            f" each time, from the {run.loop.word} of each and not from its genes."
         )
 
 
@@ -199,7 +199,7 @@ class ReplaceWorst(Survival):
             calls = last.calls(run)
             label, hint = "wrong-parent", f"Parents are individuals as `{last.name}` returned them."
             if any(parent == seen.value for seen in calls):
-                label, hint = self._why(run)
+                label, hint = self._why(generation, run.key(parent))
             elif any(parent == seen.arguments[0] for seen in calls):
                 hint = f"The population holds one from before `{last.name}`. Keep its result."
             expected = (
@@ -207,15 +207,23 @@ class ReplaceWorst(Survival):
             )
             raise generation.fault(label, hint, expected, f"one had {show(run.key(parent))}")
 
-    def _why(self, run: Run) -> tuple[str, str]:
+    def _why(self, generation: Generation, stray: Key) -> tuple[str, str]:
+        run = generation.run
         word, telling = run.loop.word, run.loop.ordinary_runs(run)
         if not all(self._follows(each, self._right) for each in telling):
             for label, mistaken, hint in self._mistakes(word):
                 if all(self._follows(each, mistaken) for each in telling):
                     return label, hint
+        if any(stray in old.population for old in run.generations[: generation.number]):
+            return "wrong-survivor", (
+                "This parent was the worst of the whole population at an earlier birth, and that"
+                " child should have replaced it. Look at whom a child competes with, and how."
+            )
         unique = f", and nobody there has its {word}" * self.unique
-        rule = f"A child replaces the worst, and only if it is better{unique}."
-        return "wrong-survivor", f"This parent should not be in the population now. {rule}"
+        return "wrong-survivor", (
+            "This parent is a child that should not have got in. A child gets in only if it is"
+            f" better than the worst of the whole population{unique}."
+        )
 
     def _mistakes(self, word: str) -> Iterator[Wrong]:
         def worst(costs: list[float]) -> int:

@@ -115,7 +115,8 @@ def _whole(law: Law, rows: np.ndarray, words: Words) -> Deviation:
         return _together(law, rows, words)
     counts = Counter(map(tuple, rows.tolist()))
     keys = sorted({*law.whole, *counts})
-    return _compared(words.what, {words.name(*k): (law.whole.get(k, 0), counts[k]) for k in keys})
+    whole = words.what if rows.shape[1] == 1 else "the whole result"
+    return _compared(whole, {words.name(*k): (law.whole.get(k, 0), counts[k]) for k in keys})
 
 
 def _compared(what: str, bars: dict[str, tuple[Any, Any]]) -> Deviation:

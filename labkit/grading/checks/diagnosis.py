@@ -202,7 +202,14 @@ def _first_difference(what: str, got: Any, expected: Any) -> str:
             " A whole list has gone in as one item, as with `append` or `insert`. Join lists with"
             " `+` or `extend`."
         )
+    elif _is_doubled(got, expected):
+        told += " It holds the same items twice over: `2 * row` and `row + row` repeat a list."
     return told[0].upper() + told[1:]
+
+
+def _is_doubled(got: Any, expected: Any) -> bool:
+    rows = isinstance(got, list) and isinstance(expected, list) and len(expected) > 1
+    return rows and got == 2 * got[: len(expected)]
 
 
 def _holds_a_piece(got: Any, expected: Any) -> bool:

@@ -107,6 +107,7 @@ def recalculated(failed: Sequence[Trial]) -> Iterator[GeneralMistake]:
         side = "large" if gap > 0 else "small"
         changes += [
             ("upside-down", lambda e: 1 / e, "is 1 divided by the right value"),
+            ("constant", np.zeros_like, "is 0"),
             ("offset", lambda e: e + gap, f"is exactly {abs(gap):g} too {side}"),
             ("scaled", lambda e: e * factor, f"is {factor:g} times the right value"),
             ("clipped", lambda e: e.clip(max=got), f"is cut off at {got:g}"),

@@ -1,5 +1,6 @@
 """Try the changes until one passes, and tell the student where to look, but not what to write."""
 
+import ast
 import itertools
 import re
 import time
@@ -11,6 +12,7 @@ import numpy as np
 from labkit.grading.checks.calls import Backend
 from labkit.grading.checks.student import FINAL, Student
 from labkit.grading.locating.edits import Edit, edits
+from labkit.grading.locating.syntax import always_returns, quoted
 from labkit.grading.running.crashes import NOTEBOOK_VARIABLE, REMEMBERS
 from labkit.grading.running.rewriting import GUARD
 from labkit.grading.verdicts import VAGUE, Mistake, clip
@@ -66,6 +68,8 @@ def line_at_fault(
 ) -> str:
     """Return a sentence for the hint, if one or two small changes make the answer `name` pass.
 
+    Failing that, a loop that can never come round is told.
+
     `student` has just failed the `check`. Helpers in the answer's cell are searched as well, but
     for the `trusted` ones.
     """
@@ -75,6 +79,12 @@ def line_at_fault(
     sources = {key: text for key, text in _sources(student, name).items() if key not in trusted}
     if not sources:
         return ""
+    return _small_change(student, mistake, sources, check) or _loop_that_never_repeats(sources)
+
+
+def _small_change(
+    student: Student, mistake: Mistake, sources: Sources, check: Callable[[Student], object]
+) -> str:
     timed = _Timed(student.backend)
     quick = _seconds_for_retest(timed, mistake, sources)
 
@@ -106,6 +116,15 @@ def line_at_fault(
     return ""
 
 
+def _loop_that_never_repeats(sources: Sources) -> str:
+    for node in ast.walk(ast.parse("\n".join(sources.values()))):
+        if isinstance(node, ast.For | ast.While) and always_returns(node.body):
+            return (
+                f"The loop {quoted(node)} has only one round: each way through it ends in `return`."
+            )
+    return ""
+
+
 def _edits(sources: Sources) -> Iterator[tuple[str, Edit]]:
     """Take turns among the functions, so that the likelier changes of each come first."""
     each = [zip(itertools.repeat(key), edits(source)) for key, source in sources.items()]
@@ -114,7 +133,9 @@ def _edits(sources: Sources) -> Iterator[tuple[str, Edit]]:
 
 def _told(found: Sequence[Edit], sources: Sources) -> str:
     first, *more = found
-    where = f"Look at `{clip(first.line, 120)}`. {first.question}"
+    places = sum(line.strip() == first.line for s in sources.values() for line in s.splitlines())
+    which = f", which you have {places} times" * (places > 1)
+    where = f"Look at `{clip(first.line, 120)}`{which}. {first.question}"
     if not more:
         return f"One small change would make your code pass. {where}"
     (second,) = more

@@ -30,3 +30,17 @@ def names(tree: ast.AST, use: type[ast.expr_context]) -> list[str]:
     """The variables that are read (`ast.Load`) or set (`ast.Store`) in `tree`."""
     found = (n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use))
     return list(dict.fromkeys(found))
+
+
+def always_returns(block: list[ast.stmt]) -> bool:
+    """Whether every way through a loop's `block` leaves the function."""
+    for statement in block:
+        if isinstance(statement, ast.Return):
+            return True
+        if any(isinstance(node, ast.Continue | ast.Break) for node in ast.walk(statement)):
+            return False
+        if isinstance(statement, ast.If) and all(
+            map(always_returns, (statement.body, statement.orelse))
+        ):
+            return True
+    return False

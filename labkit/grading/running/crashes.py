@@ -67,7 +67,9 @@ _ADVICE = {
         "`rng.integers` has no number to choose from here. It leaves out its upper end."
     ),
     r"[Pp]robabilities do not sum": "The chances given to `rng.choice` must add up to 1.",
-    r"larger sample than population": "`replace=False` lets nothing be drawn a second time.",
+    r"larger sample than population": (
+        "That asks for more different items than there are. Are you drawing from the right ones?"
+    ),
     r"could not be broadcast|shape mismatch|mismatch in its core": (
         "Two arrays on that line differ in size. Print their shapes. On arrays, `+` adds."
     ),

@@ -115,8 +115,8 @@ class _Beats(Worked):
             result=lambda c: not _beats(c.other_value, c.other_broken, c.value, c.broken),
         )
         hint = (
-            "That is a penalty, which a high value can outweigh. By these rules a feasible one "
-            "always wins."
+            "That is a penalty, which a high value can outweigh. By these rules the values count "
+            "only when both are feasible."
         )
         for weight in 1, 2, 10, 100, 1e6, 1e10:
             yield mistake(

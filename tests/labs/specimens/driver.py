@@ -135,7 +135,10 @@ MISTAKES = [
     Specimen("reward", "nothing-for-a-crash", "* (1 -", "/ (1 +"),
     Specimen("reward", "swapped", "/ (2 -", "/ (1 +"),
     Specimen("reward", "all-halved", "any(crashed)", "np.array(crashed)"),
-    Specimen("reward", "list-as-condition", "bool(list(crashed))", "np.array(crashed)"),
+    Specimen("reward", "always-halved", "bool(list(crashed))", "np.array(crashed)"),
+    Specimen(
+        "reward", "crash-ignored", "np.array([c is True for c in crashed])", "np.array(crashed)"
+    ),
     Specimen(
         "tournament",
         "best-starts-at-zero",
