@@ -124,7 +124,7 @@ class FixedPoint(_Coding):
 
     def decode_numbers(self, numbers: Array) -> Array:
         """Split each segment into its sign and its size."""
-        sign = 1 - 2 * (numbers >> (self.integer_bits + self.fraction_bits))
+        sign = np.sign(self._sign_bit - numbers)  # 0 only for "minus zero"
         numbers &= self._sign_bit - 1
         numbers *= sign
         values = numbers.astype(float)

@@ -79,12 +79,12 @@ class Bursts(Mutation):
     ) -> Array:
         """Mutate the stalled runs at the burst rate, and the others as usual."""
         if look := self._last_look(history.generation):
-            stalled = self._stalled(history.mean(look - self.every), history.mean(look))
-            stalled = np.array(stalled.reshape(len(stalled), -1).all(axis=1))  # every objective
-            if stalled.all():
+            no_gain = self._stalled(history.mean(look - self.every), history.mean(look))
+            runs, length = len(no_gain), encoding.length
+            stalled = np.flatnonzero(no_gain.reshape(runs, -1).all(axis=1))  # in every objective
+            if len(stalled) == runs:
                 return self._burst.mutate(children, rng, encoding)
-            if stalled.any():
-                runs, length = len(stalled), encoding.length  # the rows come run by run
+            if len(stalled):  # the rows come run by run
                 shaken = children.reshape(runs, -1)[stalled]  # a copy, before the usual mutation
                 mutants = self.mutate(children, rng, encoding).reshape(runs, -1)
                 burst = self._burst.mutate(shaken.reshape(-1, length), rng, encoding)

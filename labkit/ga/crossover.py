@@ -17,6 +17,7 @@ from labkit.ga._engine.arrays import (
     swap_genes,
 )
 from labkit.ga._engine.draws import marked_genes
+from labkit.ga._engine.guards import vouches_for
 from labkit.ga.arguments import Array, number_between, one_of, probability, whole_number
 from labkit.ga.encoding import Encoding
 from labkit.ga.operators import SEPARATE_GENES, Operator, as_genes
@@ -79,11 +80,15 @@ class GeneSwap(Crossover):
     def _marks_if_room(self, couples: int, length: int, rng: Generator) -> Array:
         if length < self.shortest:
             return np.zeros((couples, length), bool)
-        return self.genes_to_swap(couples, length, rng)
+        marks = self.genes_to_swap(couples, length, rng)
+        # The `rate` will clear some of them, which must not spoil an array that a subclass keeps.
+        return marks if vouches_for(type(self), "genes_to_swap") else np.array(marks)
 
 
 class OnePoint(GeneSwap):
     """With chance `rate`, cut both parents at one random place and swap the tails."""
+
+    trusted = True
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
         """Each couple swaps the genes after its cut. Cut 3 falls after the third gene."""
@@ -93,6 +98,8 @@ class OnePoint(GeneSwap):
 
 class TwoPoint(GeneSwap):
     """With chance `rate`, cut both parents at two random places and swap the middles."""
+
+    trusted = True
 
     def genes_to_swap(self, couples: int, length: int, rng: Generator) -> Array:
         """Each couple swaps the genes between its two cuts."""

@@ -71,8 +71,9 @@ class Network:
         promises that 32-bit floats hold every sum without rounding, which halves the time.
         """
         first, *later = self._split(weights.astype(np.float32) if exact else self._lowered(weights))
-        with_bias = np.ones((len(inputs), self.sizes[0] + 1), first.dtype)
-        with_bias[:, :-1] = inputs  # a bias is the weight of an input that is always 1
+        with_bias = np.empty((len(inputs), self.sizes[0] + 1), first.dtype)
+        with_bias[:, :-1] = inputs
+        with_bias[:, -1] = 1  # a bias is the weight of an input that is always 1
         sums = with_bias @ first
         if not exact and inputs.min(initial=0) < 0:
             # A lower weight raises the term of a negative input: take that back, twice.

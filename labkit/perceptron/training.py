@@ -68,6 +68,7 @@ class Problem:
         require_memory(24 * sums + 64 * self.network.weight_count, "number of neurons")
         self._at_once = max(16, SUMS_AT_ONCE // sums)
         self._wanted = examples.outputs.T[..., None] == 1
+        self._count_type = np.min_scalar_type(self._wanted.size)
         right = np.arange(examples.outputs.size + 1.0)
         self._fitness = FITNESS[fitness](right, right[::-1])  # for each number of right answers
         self.target = float(self._fitness[-1])
@@ -79,7 +80,7 @@ class Problem:
 
     def score(self, weights: Array, exact: bool = False) -> Array:
         """The same, for a 2-D array that is known to be valid. For `exact`, see `Network.fire`."""
-        right = np.empty(len(weights), np.min_scalar_type(self._wanted.size))
+        right = np.empty(len(weights), self._count_type)
         for start in range(0, len(weights), self._at_once):
             part = slice(start, start + self._at_once)
             answers = self.network.fire(weights[part], self.examples.inputs, exact)[-1]

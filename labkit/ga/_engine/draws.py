@@ -9,7 +9,7 @@ from labkit.ga._engine.arrays import clear_rows, random_below, random_hits
 from labkit.ga.arguments import Array
 from labkit.ga.encoding import Encoding
 
-Marker = Callable[[int, int, Generator], Array]  # (rows, length, rng): a table of true and false
+Marker = Callable[[int, int, Generator], Array]  # (rows, length, rng): a new table of marks
 
 
 def marked_genes(
@@ -34,7 +34,7 @@ def marked_genes(
 
 
 def _marked_rows(mark: Marker, rate: float, rows: int, length: int, rng: Generator) -> Array:
-    marks = np.array(mark(rows, length, rng), bool, order="C")  # a copy, which we may change
+    marks = np.asarray(mark(rows, length, rng), bool, order="C")
     if marks.shape != (rows, length):
         raise ValueError(
             f"The crossover must mark {rows} rows of {length} genes; it gave shape {marks.shape}."

@@ -6,6 +6,7 @@ arrays that they get unchanged, make only valid chromosomes, and are right if a 
 """
 
 from dataclasses import fields, is_dataclass
+from functools import lru_cache
 from typing import Any
 
 from labkit.ga.arguments import Array, Shape
@@ -39,6 +40,12 @@ def _promises(kind: type) -> bool:
         if {name for name in vars(each) if not name.startswith(("__", "_abc"))} - _HARMLESS:
             break
     return False
+
+
+@lru_cache(maxsize=64)
+def vouches_for(kind: type, method: str) -> bool:
+    """Whether the very class that wrote this `method` says that it is trusted."""
+    return next(vars(each) for each in kind.__mro__ if method in vars(each)).get("trusted", False)
 
 
 def checked_chromosomes(made: Any, shape: Shape, encoding: Any, role: str) -> Array:

@@ -55,7 +55,7 @@ class Recorder:
         """The mean fitness, in a past generation, of the runs that are still going."""
         if self._fitness and generation >= self._fitness[0][0]:
             self._summarise_fitness()
-        return self.tables["mean"][generation, self.going]
+        return self.tables["mean"][generation].take(self.going, 0)
 
     def history(self, run: int, length: int) -> History | NoHistory:
         """The first `length` generations of a run."""
