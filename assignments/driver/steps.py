@@ -20,7 +20,7 @@ def _picture(rows: Any, labels: list[str], changed: Any = None) -> tuple[Any, st
     notes = [f"score {total:.1f}" for total in rows.sum(axis=1)]
     told = "; ".join(f"{label}: {note}" for label, note in zip(labels, notes, strict=True))
     frames = None if changed is None else changed[:, :SHOWN]
-    drawn = plots.chromosomes(rows[:, :SHOWN].round(1), labels, notes=notes, highlight=frames)
+    drawn = plots.chromosomes(rows[:, :SHOWN].round(1) + 0, labels, notes=notes, highlight=frames)
     return drawn, f"Drivers. {told}."
 
 

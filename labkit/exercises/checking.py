@@ -14,6 +14,7 @@ from labkit.grading.checks.marking import SLOW, backend_for, is_worth_another_fo
 from labkit.grading.checks.outside import argument_ignored, expect_nothing_kept
 from labkit.grading.checks.student import Student
 from labkit.grading.feedback.display import ShownVerdict
+from labkit.grading.feedback.stopping import stoppable
 from labkit.grading.lab.variants import Variant
 from labkit.grading.locating.search import line_at_fault
 from labkit.grading.running.crashes import NOT_ATTEMPTED, Crash
@@ -37,6 +38,7 @@ class Exercise:
     mistake: Any
     lists_too: bool = False
 
+    @stoppable
     def check(self, answer: Any) -> Verdict:
         """Judge `answer`, a function or a value. Put this last in a cell to see the verdict."""
         try:

@@ -123,8 +123,9 @@ class Map(Kept):
             )
         return float(margins.sum())
 
-    def at(self, *behaviour: float) -> Any:
+    def at(self, *measures: ArrayLike) -> Any:
         """The occupant of the cell in which this behaviour lies, or None if that cell is empty."""
+        behaviour = np.ravel(np.array(measures, float))  # `at(1, 2)` or `at((1, 2))`
         if np.shape(behaviour) != np.shape(self.layout.low) or np.isnan(behaviour).any():
             raise ValueError(f"Give one number for each of the {len(self.layout.low)} measure(s).")
         rows = np.flatnonzero((self.cells == self.layout.cell_of(behaviour)).all(axis=1))

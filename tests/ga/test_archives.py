@@ -171,3 +171,25 @@ def test_bounds_that_are_too_narrow_are_reported():
 def test_what_cannot_work_is_refused_with_its_cause(job, words):
     with pytest.raises((ValueError, TypeError, MemoryError), match=words):
         job()
+
+
+@pytest.mark.parametrize("measures", [1, 2])
+def test_a_map_of_ones_own_is_drawn_and_asked_with_a_tuple(measures):
+    from labkit import plots
+
+    layout = ga.MapElites((-1,) * measures, (1,) * measures, 4)
+    found = ga.evolve(
+        lambda x: np.column_stack([x.sum(axis=1), x[:, :measures]]),
+        ga.Reals(-1, 1, 3),
+        archive=layout,
+        generations=5,
+        seed=1,
+    ).archive
+    place = (0.2,) * measures
+    assert np.array_equal(found.at(place), found.at(*place))
+    ax = plots.archives.fitness(found, "Width")
+    assert ax.get_xlabel() == "Width" and len(ax.figure.axes) == measures
+    drawn = (
+        ax.collections[0].get_array().T if measures == 2 else [p.get_height() for p in ax.patches]
+    )
+    assert np.allclose(drawn, found.grid)

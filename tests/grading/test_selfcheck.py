@@ -78,8 +78,9 @@ def test_half_an_answer_earns_part_of_the_points(run):
 
 
 def test_the_interrupt_button_stops_a_check(run):
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as stop:
         run("def load(bag, weights): raise KeyboardInterrupt\nlab.check('load')")
+    assert "run the cell again" in stop.value._render_traceback_()[0]
 
 
 def test_the_summary_compares_the_kernel_with_the_saved_file(run, notebook, tmp_path):

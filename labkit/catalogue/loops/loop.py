@@ -294,7 +294,8 @@ class Loop(Watcher):
         if not run.endless:
             return
         label, hint = "never-stops", "Add each child to the list whose length you test."
-        if len(run.generations) > min(run.limit, 1) or self.survival.steady:
+        offers = {repr(seen.arguments[0]) for seen in self.opener.calls(run)}
+        if self.survival.steady or (len(offers) > 1 and len(run.generations) > min(run.limit, 1)):
             label = "no-generation-limit"
             hint = (
                 f"It must end after the `{self.generations}` that are passed in, whatever it finds."

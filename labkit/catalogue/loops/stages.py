@@ -42,6 +42,7 @@ class Part(Stage):
 
     #: How many of the first arguments are chromosomes.
     chromosomes = 1
+    needs = "a chromosome"
 
     def __init__(
         self,
@@ -77,7 +78,7 @@ class Part(Stage):
             for genes in seen.arguments[: self.chromosomes]:
                 if problem := self.why_not_a_chromosome(run, genes):
                     label, hint = problem
-                    expected = "decoded values" if label == "not-decoded" else "a chromosome"
+                    expected = "decoded values" if label == "not-decoded" else self.needs
                     raise self.blame(student, run, label, hint, expected, genes)
 
     def in_role(self, run: Run) -> list[Seen]:
@@ -172,6 +173,7 @@ class Evaluate(Decode):
     ) -> None:
         super().__init__(name, takes, **more)
         self.once, self.whole = once, whole
+        self.needs = "the whole population" if whole else self.needs
 
     def why_not_a_chromosome(self, run: Run, genes: Any) -> tuple[str, str] | None:
         """After decoding, it need only be a flat row, and not the chromosome itself."""

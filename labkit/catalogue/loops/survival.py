@@ -76,7 +76,8 @@ class Elitism(Survival):
         if others.total() > count:
             label, hint = self._why_others(generation, new, others)
             expected = "the children and the elite to be the next population"
-            raise generation.fault(label, hint, expected, f"{others.total()} others got in")
+            got = f"the next had {others.total()} that were not children"
+            raise generation.fault(label, hint, expected, got)
         elite = Counter(run.ranked(generation.population)[:count])
         if elite - new or others - elite:
             label, hint = self._why_no_elite(generation, others)

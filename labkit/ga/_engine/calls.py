@@ -137,7 +137,10 @@ class Call:
             return values[:, 0]
         if self.each_shape == ():
             rule = f"{count} values, one for each individual"
-            more = ' For several objectives, give a goal for each: goal=("min", "max").' * fits
+            more = fits * (
+                ' For several objectives, give a goal for each: goal=("min", "max").'
+                " If the later columns describe behaviour, give an archive."
+            )
         else:
             columns = "one column for each constraint"
             if self.each_shape:
@@ -146,7 +149,7 @@ class Call:
             more = " np.column_stack([first, second]) puts values side by side."
         raise ValueError(
             f"The {self.name} function must return {rule}, "
-            f"but it returned shape {values.shape}.{more} {HINT}"
+            f"but it returned shape {values.shape}.{more}" + f" {HINT}" * (not fits)
         )
 
 

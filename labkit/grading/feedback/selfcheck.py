@@ -17,6 +17,7 @@ from labkit.grading.checks.student import Student
 from labkit.grading.checks.values import show
 from labkit.grading.feedback import kernel
 from labkit.grading.feedback.display import notice_box, status_box, summary_box, verdict_box
+from labkit.grading.feedback.stopping import stoppable
 from labkit.grading.feedback.summary import left_to_do, not_found_box, remarks_box, saved_notebook
 from labkit.grading.lab.labs import Lab, LabError, load_lab, open_record
 from labkit.grading.lab.variants import Variant
@@ -53,6 +54,7 @@ class SelfCheck:
     def __repr__(self) -> str:
         return f"{self._lab.title}, {self._variant.label}"
 
+    @stoppable
     def check(self, task: str) -> None:
         """Check one task against the functions and variables that are defined right now."""
         self._definitions.note(checked=task)
@@ -91,6 +93,7 @@ class SelfCheck:
         shown = show(as_data(result))
         display(status_box("not attempted", "It came back", [("Got", clip(shown, 4000))]))
 
+    @stoppable
     def step(self, seed: int = 1) -> None:
         """Draw one round of your own loop, stage by stage. Another `seed` gives another run."""
         if (steps := self._lab.steps()) is None:
@@ -114,6 +117,7 @@ class SelfCheck:
             advice = f'`lab.check("{task.name}")` says what is wrong with it.'
             display(notice_box("The next stage is not of a shape that can be drawn", [advice]))
 
+    @stoppable
     def summary(self) -> None:
         """Show the score of the saved file, run from the top, and what is left to do."""
         self._definitions.note()

@@ -212,7 +212,9 @@ def _off_by_one(place: Place) -> Tries:
     node, parent = place.node, place.parent
     is_limit = called(parent) in _RANGES and not place.is_called
     is_limit |= isinstance(parent, ast.AugAssign)
-    if is_limit or place.is_index or isinstance(parent, ast.Slice) or _is_number(node):
+    if isinstance(parent, ast.keyword) and parent.arg == "axis" and unparse(node) in ("0", "1"):
+        yield "Which `axis` do you need? 0 goes down, and 1 along a row.", f"1 - {unparse(node)}"
+    elif is_limit or place.is_index or isinstance(parent, ast.Slice) or _is_number(node):
         if _is_number(node) and isinstance(parent, ast.Tuple) and unparse(node) in "01":
             yield f"Is {quoted(node)} the right one?", f"1 - {unparse(node)}"
         yield f"Is {quoted(node)} one too small?", f"({unparse(node)}) + 1"

@@ -47,7 +47,7 @@ _CAUSES = {
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }
 _ABOUT_VALUES = ("IndexError", "KeyError", "TypeError", "ValueError", "ZeroDivisionError")
-#: Words in an error's text -> a hint on the beginner's mistake that they usually point to.
+#: Words in an error's text, or in the line under it -> the beginner's mistake that they point to.
 _ADVICE = {
     r"NoneType": (
         "A value on that line is None. Test for that first, if the task allows None. Otherwise, "
@@ -70,8 +70,11 @@ _ADVICE = {
     r"larger sample than population": (
         "That asks for more different items than there are. Are you drawing from the right ones?"
     ),
+    r"could not be broadcast.*\n.*\] *\+": (
+        "Two arrays on that line differ in size. On arrays, `+` adds, and `np.concatenate` joins."
+    ),
     r"could not be broadcast|shape mismatch|mismatch in its core": (
-        "Two arrays on that line differ in size. Print their shapes. On arrays, `+` adds."
+        "Two arrays on that line differ in size. Print their shapes."
     ),
     r"for \^|bitwise_xor": "Python writes a power as `**`; `^` means something else.",
     r"missing \d+ required": "A call is missing an argument: compare it with the `def` line.",
@@ -119,14 +122,17 @@ _ADVICE = {
     r"negative integer powers": "NumPy raises only floats to a negative power: write `2.0`.",
     r"Cannot cast ufunc": "An array of whole numbers cannot hold fractions. Make it of `float`.",
     r"must be 1-dimensional": "`rng.choice` picks from a flat row. Draw a position, then use it.",
-    r"truth value of an array": "`if` needs one True or False. Use `.any()` or `.all()`.",
+    r"truth value of an array": (
+        "`if`, `and` and `or` need one True or False, and get a whole array. To choose item by "
+        "item, use `np.where` or a loop. To ask about the whole array, use `.any()` or `.all()`."
+    ),
 }
 
 
-def advice(kind: str, text: str = "") -> str:
-    """Give a hint for an error, from its kind (the exception's name) and its text."""
+def advice(kind: str, text: str, line: str) -> str:
+    """Give a hint for an error, from its kind (the exception's name), its text and its line."""
     for words, hint in _ADVICE.items():
-        if re.search(words, text):
+        if re.search(words, f"{text}\n{line}"):
             return hint
     general = "The error's own words, above, say what that line cannot do."
     return _CAUSES[kind][2] if kind in _CAUSES else general
@@ -197,7 +203,7 @@ class Crash:
             hint = f"`{name}` must be a function with the parameters that the task gives it."
             return Mistake("wrong-parameters", hint, call, got=self)
         label = _CAUSES.get(self.kind, ("crash",))[0]
-        hint = advice(self.kind, self.text)
+        hint = advice(self.kind, self.text, self.place)
         if self.values and self.kind in _ABOUT_VALUES and "positional" not in self.text:
             hint = f"On that line, {self.values}. {hint}"
         if self.inside and label not in FATAL:

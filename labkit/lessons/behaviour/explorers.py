@@ -127,9 +127,13 @@ def again_and_again(driver: ArrayLike, noise: float) -> Film:
 
 
 def _fate(progress: float, crashed: bool) -> str:
-    if progress < 1.5:  # a car that turns round gets less than 0
+    if progress < 0.5:  # a car that turns round gets less than 0
         return "crashes without getting anywhere" if crashed else "gets nowhere"
-    return f"{'crashes after' if crashed else 'drives'} {progress:.0f} metres"
+    return f"{'crashes after' if crashed else 'drives'} {_metres(progress)}"
+
+
+def _metres(distance: float) -> str:
+    return "1 metre" if round(distance) == 1 else f"{distance:.0f} metres"
 
 
 def trial(drivers: Mapping[str, ArrayLike], **roads: tracks.Track) -> Film:
@@ -176,9 +180,9 @@ def _race(
         "crossings": f"crosses the start line {drove.crossings[best]:.0f} times and ",
     }[measure]
     caption = (
-        f"Generation {generation}: the best car {score}gets {max(drove.progress[best], 0):.0f} "
-        f"metres along the track. A lap is {road.length:.0f} metres. "
-        f"Crashes: {drove.crashed.sum()} of {len(weights)}."
+        f"Generation {generation}: the best car {score}gets "
+        f"{_metres(max(drove.progress[best], 0))} along the track. "
+        f"A lap is {road.length:.0f} metres. Crashes: {drove.crashed.sum()} of {len(weights)}."
     )
     return Scene(caption, moving, marks.film_seconds(drove), still=0.55)
 
@@ -203,7 +207,13 @@ def _on_a_drawn_track(draw: Callable[..., Scene]) -> Callable[..., Scene]:
     return from_line
 
 
-_track = lru_cache(20)(tracks.Track)
+@lru_cache(20)
+def _track(line: Line) -> tracks.Track:
+    road = tracks.Track(line)
+    along_each_side = (road.centre[:, None] * np.exp(1j * np.linspace(0, np.pi, 36))).real
+    if np.ptp(along_each_side, axis=0).min() < tracks.ROAD:
+        raise ValueError("This is a line, with no room for a way back.")
+    return road
 
 
 def _field_and_network() -> list[Axes]:

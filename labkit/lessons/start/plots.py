@@ -22,7 +22,8 @@ def garden(ax: Axes | None = None, hedges: moths.Hedges = moths.HEDGES) -> Axes:
     lamp = moths.LAMP
     glow: dict[str, Any] = {"s": [1500, 700, 200], "alpha": [0.25, 0.5, 1], "linewidths": 0}
     ax.scatter([lamp.real] * 3, [lamp.imag] * 3, color=colours.YELLOW, **glow)
-    ax.text(lamp.real, lamp.imag + 1.15, "lamp", ha="center")
+    label = {"color": "white", "pad": 1}  # it may lie on a dark map
+    ax.text(lamp.real, lamp.imag + 1.15, "lamp", ha="center", bbox=label)
     ax.set(xlim=(0, moths.WIDTH), ylim=(0, moths.HEIGHT), aspect="equal")
     ax.set(xlabel="Metres east", ylabel="Metres north")
     ax.grid(False)

@@ -31,7 +31,7 @@ def fly_trips(trips: ArrayLike) -> Array:
     >>> float(fly_trips([[0] * 40 + [2.2]])[0, -1].real.round(2))  # two beats to the east
     1.6
     """
-    genes = np.asarray(trips)
+    genes = TRIPS.chromosomes(trips)
     beat = np.minimum(np.arange(BEATS + 1), np.rint(genes[:, -1:]).astype(int))
     return np.take_along_axis(moths.fly(genes[:, :-1], TRAP), beat, axis=1)
 

@@ -1,11 +1,7 @@
-"""Pictures for lesson 18: the garden with its trap, and the maps of MAP-Elites."""
-
-from typing import Any
+"""Pictures for lesson 18: the garden with its trap, and the flights through it."""
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, Normalize
 
 from labkit import ga
 from labkit.ga.arguments import Array
@@ -13,9 +9,6 @@ from labkit.lessons.start import moths
 from labkit.lessons.start import plots as start
 from labkit.lessons.variety import hedge
 from labkit.plots import axes, colours
-
-SHADES = LinearSegmentedColormap.from_list("map", [colours.tint(colours.SKY, 0.2), colours.BLUE])
-LONGEST_TRIP = 14  # metres, at the dark end of the scale
 
 
 def garden(ax: Axes | None = None) -> Axes:
@@ -51,22 +44,6 @@ def dots(places: Array, ax: Axes) -> Axes:
 def visited(populations: Array, ax: Axes | None = None) -> Axes:
     """Draw the garden, with a dot where each moth of a recorded run ends."""
     return dots(hedge.ends(populations.reshape(-1, hedge.BEATS)), garden(ax))
-
-
-def scale(ax: Axes, high: float, label: str) -> Axes:
-    """Put a colour bar for `cells` beside a panel."""
-    ax.figure.colorbar(ScalarMappable(Normalize(0, high), SHADES), ax=ax, label=label, shrink=0.8)
-    return ax
-
-
-def cells(found: ga.Map, high: float, ax: Axes | None = None) -> Axes:
-    """Shade each filled cell of a map of two measures by its fitness, from 0 to `high`."""
-    ax, layout = axes(ax), found.layout
-    ends = zip(layout.low, layout.high, layout.cells, strict=True)
-    edges = [np.linspace(low, top, count + 1) for low, top, count in ends]
-    look: dict[str, Any] = {"edgecolors": "white", "linewidth": 0.5, "zorder": 0}
-    ax.pcolormesh(*edges, found.grid.T, cmap=SHADES, vmin=0, vmax=high, **look)
-    return ax
 
 
 def flights(found: ga.Map, ax: Axes | None = None) -> Axes:
