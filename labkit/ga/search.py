@@ -9,7 +9,7 @@ import numpy as np
 
 from labkit.ga._engine.checkpoint import Checkpoint
 from labkit.ga._engine.evaluation import Evaluator
-from labkit.ga._engine.final_round import after_final_round, final_round_cost
+from labkit.ga._engine.final_round import after_final_round, final_round_cost, map_cost
 from labkit.ga._engine.guards import checked_chromosomes, is_trusted
 from labkit.ga._engine.noise import NoiseWatch
 from labkit.ga._engine.partial import keeping_work
@@ -93,7 +93,8 @@ class Search(ABC):
         if self.evaluator.noisy:
             runs.note_typical()
         if budget is not None:
-            kept_back = self.evaluator.noisy * final_round_cost(budget, self.size, self.settings)
+            last = final_round_cost(budget, self.size, self.settings)
+            kept_back = self.evaluator.noisy * (last + map_cost(budget, self.settings))
             runs.end_within(self.steps_within(budget - kept_back))
 
     def steps_within(self, budget: int) -> int:

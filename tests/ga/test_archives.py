@@ -113,11 +113,29 @@ def test_workers_the_cache_and_each_change_nothing(archive):
     assert_same(plain, evolve(archive, ga.each(lambda x: (x.sum(), *x[:2])), generations=3))
 
 
-@both
-def test_with_noise_fitness_and_behaviour_come_from_the_same_episode(archive):
+def test_with_noise_a_samples_fitness_and_behaviour_come_from_the_same_episode():
     rng = np.random.default_rng(1)
-    kept = evolve(archive, lambda x: (x[:, :1] + rng.normal(size=(len(x), 1))) * [1, 1, -1]).archive
+    sample = ga.Novelty((-1, -1), (1, 1))
+    kept = evolve(sample, lambda x: (x[:, :1] + rng.normal(size=(len(x), 1))) * [1, 1, -1]).archive
     assert np.array_equal(kept.fitness, kept.behaviour[:, 0])
+
+
+@pytest.mark.parametrize(("cells", "budget"), [(10, 20_000), (100, 3000)])
+def test_a_noisy_map_reports_no_luck_and_keeps_its_budget(cells, budget):
+    rng, calls = np.random.default_rng(1), []
+
+    def pure_luck(x):
+        calls.append(len(x))
+        return np.column_stack([rng.normal(size=len(x)), x[:, :2]])
+
+    layout = ga.MapElites((-1, -1), (1, 1), cells)
+    runs = ga.evolve_many(
+        pure_luck, ga.Reals(-1, 1, 3), archive=layout, max_evaluations=budget, runs=2, seed=1
+    )
+    assert sum(calls) == sum(run.evaluations for run in runs)
+    for run in runs:
+        assert run.noisy and run.evaluations <= budget
+        assert abs(run.archive.fitness.mean()) < 4 / np.sqrt(len(run.archive))
 
 
 @both

@@ -26,12 +26,21 @@ def final_round_cost(evaluations: int, size: int, settings: Any) -> int:
     return max(round(SHARE * evaluations), size if settings.objectives else 2 * FEWEST_DRAWS)
 
 
+def map_cost(budget: int, settings: Any) -> int:
+    """The most that it can cost to evaluate the occupants of a map again."""
+    archive = getattr(settings, "archive", None)
+    return min(archive.places, -(-budget // 2)) if archive and archive.gives_parents else 0
+
+
 def after_final_round(ending: Ending, evaluator: Evaluator) -> Ending:
     """The same runs, with the means of fresh values in place of those that were selected."""
+    if ending.archive is not None and map_cost(1, evaluator.settings):
+        ending = _with_fresh_occupants(ending, ending.archive.copy(), evaluator)
     settings, spent = evaluator.settings, int(ending.evaluations.max())
     budget = settings.max_evaluations or math.inf
     wanted = final_round_cost(spent, ending.population.size, settings)
-    allowed = int(budget - spent if "budget" in ending.reasons else min(wanted, budget - spent))
+    left = max(budget - spent, 0)
+    allowed = int(left if "budget" in ending.reasons else min(wanted, left))
     if ending.best is None:
         return _with_fresh_population(ending, evaluator, allowed // ending.population.size)
     draws = min(max(allowed // 5, FEWEST_DRAWS), MOST_DRAWS, allowed)
@@ -71,6 +80,16 @@ def _with_fresh_population(ending: Ending, evaluator: Evaluator, draws: int) -> 
         evaluations=ending.evaluations + draws * means.size,
         draws=draws,
     )
+
+
+def _with_fresh_occupants(ending: Ending, memory: Array, evaluator: Evaluator) -> Ending:
+    """Each cell of a map went to its luckiest. They keep their cells, but get fresh values."""
+    filled = memory["filled"]
+    fresh = evaluator.again(memory["chromosomes"][filled])
+    memory["fitness"][filled] = fresh.fitness.ravel()
+    if fresh.violation is not None:
+        memory["violation"][filled] = fresh.violation.ravel()
+    return ending._replace(archive=memory, evaluations=ending.evaluations + filled.sum(axis=1))
 
 
 def _means(chromosomes: Array, evaluator: Evaluator, draws: int) -> tuple[Population, Array]:
