@@ -149,6 +149,8 @@ def show(name: str) -> None:
     if name in material.lab_names():
         lab = load_lab(name)
         notebooks.append(student_copy(lab, lab.variant(1))["cells"])
+    if not notebooks:
+        sys.exit(f"There is no {name}. Give the part before the dot of a name in --list.")
     for cell in (cell for cells in notebooks for cell in cells):
         text = re.sub(r"<details><summary>Solution.*?</details>", "", cell["source"], flags=re.S)
         print(f"```python\n{text}\n```" if cell["cell_type"] == "code" else text, end="\n\n")

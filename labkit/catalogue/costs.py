@@ -60,11 +60,9 @@ class Total(Exact):
         hint = "These are the right terms. Add them up, with `sum`."
         yield mistake("not-added", hint, result=lambda c: c.terms)
         yield mistake("not-added", hint, result=lambda c: c.terms[c.terms != 0])
-        yield mistake(
-            "gene-as-position",
-            "The genes, 0 and 1, are used as positions in `{amounts}`. Gene i belongs to amount i.",
-            terms=lambda c: np.take(c.amounts, c.bits),
-        )
+        hint = "The genes, 0 and 1, are used as positions in `{amounts}`. Gene i has amount i."
+        yield mistake("gene-as-position", hint, terms=lambda c: np.take(c.amounts, c.bits))
+        yield mistake("gene-as-position", hint, amounts=lambda c: np.take(c.amounts, c.bits))
         yield mistake(
             "found-by-value",
             BY_VALUE,

@@ -290,7 +290,7 @@ class GrayCode(Exact):
         yield mistake("first-bit-lost", "Keep the first bit.", result=lambda c: c.result[1:])
         yield mistake("first-bit-lost", "Keep the first bit.", result=lambda c: [0, *c.result[1:]])
         for name, join in _JOINS.items():
-            hint = f"Two bits are joined by {name}. The result must be 1 just where they differ."
+            hint = f"Two bits are joined as by {name}. The result must be 1 just where they differ."
             yield mistake("wrong-operation", hint, join=join)
 
 

@@ -199,7 +199,7 @@ class ForwardPass(Exact):
 
     def cases(self, student: Student) -> Iterator[Sequence[Any]]:
         """Try many shapes, unless `hidden` or the `width` of the input is fixed."""
-        shapes = [(2, 2), (3, 3), (4, 4), (2, 1), (1, 2), (2, 3), (4, 1), (4, 2), (3, 5), (4, 9)]
+        shapes = [(2, 2), (3, 3), (4, 4), (2, 1), (1, 2), (2, 3), (4, 1), (4, 2), (1, 7), (4, 9)]
         for width, hidden in shapes * (32 if self.output == "step" else 4):
             width, hidden = self.width or width, self.hidden or hidden
             count = hidden * (width + 1) + (self.outputs or 1) * (hidden + 1)
@@ -240,6 +240,9 @@ class ForwardPass(Exact):
             lambda c: c.start - 1,
         ):
             yield mistake("wrong-output-weights", hint, start=start)
+        if not self.outputs:
+            hint = "The output has a weight for each hidden neuron, and not one for each input."
+            yield mistake("wrong-output-weights", hint, second=_as_long_as_a_hidden_neuron)
         yield mistake(
             "hidden-layer-skipped",
             "The inputs of the output are the answers of the hidden layer.",
@@ -271,6 +274,11 @@ class ForwardPass(Exact):
             yield mistake("fires-at-zero", hint, hidden_sums=lambda c: c.hidden_sums + 0.1)
             hint = f"The output neuron: {_ZERO}"
             yield mistake("fires-at-zero", hint, output_sums=lambda c: c.output_sums + 0.1)
+
+
+def _as_long_as_a_hidden_neuron(case: ForwardPass) -> np.ndarray:
+    row = case.weights[case.start :][: case.stride]
+    return np.array([[*[*row, *[0] * case.count][: case.count], row[-1]]])
 
 
 def _no_bias(layer: str) -> Any:

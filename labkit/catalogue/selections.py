@@ -158,6 +158,7 @@ class Selection(Random):
                 for calls, rows in zip(samples, picks, strict=True)
             ]
             if any(all((np.diff(rows) >= 0).all() for rows in keys) for keys in (picks, ranks)):
+                self.look_closer(student, answer, samples)  # a near relative may give that order
                 hint = (
                     "The picks come out sorted, so the loop would pair like with like. Keep them"
                     " in the order in which they were drawn."

@@ -206,8 +206,8 @@ class Select(Part):
         elif generation.tracked and _are_leftovers(strangers, generation):
             label = "lists-out-of-step"
             hint = (
-                f"A parent is one that did not survive. The list of chromosomes and that of each"
-                f" {word} are out of step: join them, and choose from them, in the same order."
+                f"A parent is one that did not survive. Each {word} must stay at the position of"
+                " its chromosome: join the two lists, and choose from them, in the same order."
             )
         elif disguise := self._disguise(generation, self.shown(generation)):
             label, hint = "not-the-fitness", disguise
@@ -289,7 +289,8 @@ class RandomParents(Stage):
                 f"Two of the same {loop.word} are in the population. Compare the child's"
                 f" {loop.word} with those that are there now, of earlier children too."
             )
-            raise many[0].call.mistake("wrong-survivor", hint, "different parents", "twins")
+            got = f"two parents with the same {loop.word}"
+            raise many[0].call.mistake("wrong-survivor", hint, f"no {loop.word} twice", got)
         # Which of the two is the mother is left to the student.
         pairs = np.ravel([(counts + counts.T)[np.triu_indices(4, 1)] for counts in couples])
         if not plausible(student, pairs, couples[0].sum(), 1 / 6):

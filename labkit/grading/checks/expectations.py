@@ -138,7 +138,7 @@ def expect_unchanged(calls: Iterable[Call]) -> None:
                 if any(isinstance(row, list) for row in before):
                     why = "It holds lists, and `a.copy()` and `list(a)` share them: copy each row."
                 if isinstance(before, np.ndarray):
-                    why = "This one is an array: `b = a`, `a[:]` and `np.asarray(a)` copy none."
+                    why = "This one is an array: `b = a`, `a[:]`, `ravel` and `asarray` copy none."
                 raise call.mistake(
                     "changed-in-place",
                     f"Your function changes {call.parameter(position)}, and the caller still "

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from labkit.grading.locating import expressions, statements
 from labkit.grading.locating.expressions import Place
-from labkit.grading.locating.syntax import called, names
+from labkit.grading.locating.syntax import called, names, quoted
 from labkit.grading.running.rewriting import GUARD
 
 
@@ -81,13 +81,14 @@ def _places(function: ast.AST) -> Iterator[Place]:
 def _inside_lines(
     lines: list[bytes], places: list[Place], rules: Sequence[expressions.Rule]
 ) -> Iterator[Edit]:
+    ends = _slice_ends(places)
     for rule in rules:
         alike: dict[tuple[str, str], dict[ast.expr, str]] = defaultdict(dict)
         questions: dict[tuple[str, str], str] = {}
         is_a_guess = rule in expressions.GUESSES
         for place in places:
             for question, code in rule(place):
-                kind = _kind(place, code)
+                kind, question = _kind(place, code), ends.get(place.node, question)
                 code = f"{GUARD}(({code}), True)" if place.is_shape else code
                 alike[kind][place.node] = code
                 questions.setdefault(kind, question)
@@ -96,6 +97,16 @@ def _inside_lines(
             if len(codes) > 1:
                 question = f"{questions[kind]} Ask that in {len(codes)} places."
                 yield _edit(lines, codes, question)._replace(is_a_guess=is_a_guess)
+
+
+def _slice_ends(places: list[Place]) -> dict[ast.AST, str]:
+    """Any change that makes a product large takes a slice to the end, so none is suggested."""
+    return {
+        part: f"Is {quoted(end)} the right end for that slice?"
+        for end, parent in ((place.node, place.parent) for place in places)
+        if end is getattr(parent, "upper", None) and " * " in ast.unparse(end)
+        for part in ast.walk(end)
+    }
 
 
 def _kind(place: Place, code: str) -> tuple[str, str]:

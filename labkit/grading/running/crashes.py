@@ -42,7 +42,11 @@ _CAUSES = {
     "KernelExit": ("kernel-exit", "", "Take out whatever ends or crashes Python."),
     "ZeroDivisionError": ("division-by-zero", "", "Which divisor on that line can be 0?"),
     "RecursionError": ("crash", "", "A function keeps calling itself and never stops."),
-    "IndexError": ("crash", "", "A position is past the end: they run up to the length minus 1."),
+    "IndexError": (
+        "crash",
+        "",
+        "A position is past the end: they run up to the length minus 1. Where does it come from?",
+    ),
     "KeyError": ("crash", "", "The dictionary has no such key yet."),
     "NameError": ("crash", "", "Check the spelling, and run the cell that defines the name."),
 }

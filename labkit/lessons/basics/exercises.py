@@ -110,7 +110,7 @@ class _Stripes(Summary):
             "genes within each row."
         )
         yield mistake("rows-compared", hint, changes=lambda c: np.diff(c.population, axis=0))
-        hint = "The first and last bits are not neighbours. Position -1 is the last."
+        hint = "You compare the first bit with the last. They are not neighbours."
         yield mistake(
             "wrapped", hint, changes=lambda c: c.population - np.roll(c.population, 1, axis=1)
         )

@@ -28,7 +28,9 @@ def balancer(answer: Any) -> str:
     steps = pole.balance([weights, weights], [(0, 0, 0.05, 0), (0, 0, -0.05, 0)])
     if weights[2] <= 0:
         hint = "When the pole leans to the right, the neuron should fire. Look at the third weight."
-    elif weights[3] <= 0:
+    elif weights[3] < 0:
+        hint = "When the pole turns to the right, your fourth weight pushes the cart away from it."
+    elif weights[3] == 0:
         hint = "The cart reacts too late. Let it also follow the way that the pole is turning."
     elif weights[[0, 1, 4]].any():
         hint = "Begin with 0 for the place, the speed and the bias, and tune the other two."

@@ -47,6 +47,8 @@ class _Novelty(Summary):
         yield mistake("unsorted", hint, ranked=lambda c: c.distances)
         hint = "That is the mean distance to all the others. Only the nearest k count."
         yield mistake("everyone", hint, values=lambda c: c.ranked)
+        hint = "You sort each coordinate on its own, which mixes the places up. Sort the distances."
+        yield mistake("coordinates-sorted", hint, gaps=lambda c: np.sort(abs(c.gaps), axis=0))
         hint = "Those are the farthest k. The nearest come first after sorting."
         yield mistake("farthest", hint, ranked=lambda c: c.ranked[::-1])
         yield mistake("sum", "That is the sum of the k distances. Take their mean.", way="total")
