@@ -243,11 +243,13 @@ class ForwardPass(Exact):
         if not self.outputs:
             hint = "The output has a weight for each hidden neuron, and not one for each input."
             yield mistake("wrong-output-weights", hint, second=_as_long_as_a_hidden_neuron)
-        yield mistake(
-            "hidden-layer-skipped",
-            "The inputs of the output are the answers of the hidden layer.",
-            answers=lambda c: [*c.signals, *[0] * c.count][: c.count],
-        )
+        hint = "The inputs of the output are the answers of the hidden layer."
+        for skipping in (
+            {"answers": lambda c: [*c.signals, *[0] * c.count][: c.count]},
+            # A neuron that counts by its inputs takes the bias for a weight too.
+            {"output_sums": lambda c: c.second[:, : len(c.signals)] @ c.signals + c.second[:, -1]},
+        ):
+            yield mistake("hidden-layer-skipped", hint, **skipping)
         hint = "Those are the hidden neurons' answers. Pass them on to the output."
         yield mistake("hidden-returned", hint, result=lambda c: c.answers)
         hidden = {"hidden_sums": lambda c: c.hidden_sums - c.first[:, -1]}
