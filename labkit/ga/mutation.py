@@ -167,8 +167,10 @@ class Gaussian(GeneMutation):
     def change(self, genes: Array, low: Array, high: Array, rng: Generator) -> Array:
         """Small moves are common, and large ones are rare."""
         sigma = (high - low) / 10 if self.sigma is None else self.sigma
-        moved = genes + sigma * rng.standard_normal(len(genes))
-        return np.minimum(np.maximum(moved, low), high)
+        moved = rng.standard_normal(len(genes))
+        moved *= sigma  # in place, since a new array for each step takes longer than the sums
+        moved += genes
+        return np.minimum(np.maximum(moved, low, out=moved), high, out=moved)
 
 
 @dataclass(frozen=True)
