@@ -16,6 +16,7 @@ from PIL import ImageFont
 WIDTH, HEIGHT = 1180, 580  # under the heading, on a slide of 1280 by 720
 LARGE, NORMAL, SMALL = 32, 28, 24  # the smallest is 18 points on a usual slide
 BESIDE = 440  # the width of the words beside a picture
+STEP = 110  # the least room for words that come a few at a time
 LINE, GAP, INDENT = 1.3, 16, 40
 COLUMNS = int((WIDTH - 2 * GAP) / (0.61 * SMALL))  # of code
 _ITEM = re.compile(r"^(?:[-*]|\d+\.) ", re.M)
@@ -55,14 +56,25 @@ def is_list(block: str) -> bool:
     return bool(_ITEM.match(block))
 
 
+def is_paragraph(block: str) -> bool:
+    """Tell a paragraph from a list or a formula."""
+    return not (is_list(block) or block.startswith("$$"))
+
+
+@cache
 def height(text: str, size: int, width: float = WIDTH) -> float:
-    """Measure paragraphs and lists."""
-    parts = [item for block in text.split("\n\n") if block.strip() for item in items(block)]
-    count = sum(lines(part, size, width - INDENT * is_list(part)) for part in parts)
-    return count * size * LINE + GAP * len(parts) + size * 0.6 * len(re.findall(r"\\d?frac", text))
+    """Measure paragraphs, lists and formulas."""
+
+    def of(part: str) -> float:
+        if part.startswith("$$"):
+            return formula_height(part)
+        count = lines(part, size, width - INDENT * is_list(part))
+        return count * size * LINE + GAP + size * 0.6 * len(re.findall(r"\\d?frac", part))
+
+    return sum(of(item) for block in text.split("\n\n") if block.strip() for item in items(block))
 
 
-def table_height(rows: Sequence[Sequence[str]]) -> float:
+def table_height(rows: Sequence[Sequence[str]], width: float = WIDTH) -> float:
     """Measure a table, sharing the width among its columns as a browser does."""
     columns = max(map(len, rows))
     least, most = np.zeros((2, columns))
@@ -72,7 +84,7 @@ def table_height(rows: Sequence[Sequence[str]]) -> float:
                 words = _words(line, SMALL) or [0]
                 least[column] = max(least[column], 1.12 * max(words))  # it may be bold
                 most[column] = max(most[column], 1.12 * sum(words))
-    spare = WIDTH - 1.5 * GAP * columns - least.sum()
+    spare = width - 1.5 * GAP * columns - least.sum()
     if spare < 0:
         return np.inf
     widths = (least + (most - least) * min(1, spare / max((most - least).sum(), 1))) / 1.11
@@ -129,12 +141,16 @@ def sentences(paragraph: str) -> list[str]:
     return [*found, paragraph[start:].strip()]
 
 
-def beginning(text: str, size: int, room: float) -> str:
-    """Give as many whole sentences, from the start, as fit in the height `room`."""
-    ends, end = [], 0
-    for item in (item for block in text.split("\n\n") for item in items(block)):
-        for sentence in sentences(item):
-            end = text.index(sentence, end) + len(sentence)
-            if not sentence.endswith(":"):  # it would announce something that is not shown
-                ends.append(end)
-    return text[: max((end for end in ends if height(text[:end], size) <= room), default=0)]
+@cache
+def in_steps(text: str, size: int, room: float, width: float = WIDTH) -> tuple[str, ...]:
+    """Cut a text into parts that each fit in the height `room`, if possible between paragraphs."""
+    steps: list[str] = []
+    for item in (item for block in text.split("\n\n") if block for item in items(block)):
+        parts = [item] if height(item, size, width) <= room else sentences(item)
+        for number, part in enumerate(parts):
+            joined = (" " if number else "\n\n").join([*steps[-1:], part])
+            if steps and (number or len(parts) == 1) and height(joined, size, width) <= room:
+                steps[-1] = joined
+            else:
+                steps.append(part)
+    return tuple(steps)

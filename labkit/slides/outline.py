@@ -1,18 +1,17 @@
-"""Make every slide that a lesson's pieces could give, each with a figure for its worth."""
+"""Put the chosen pieces on slides, in order. Each is shown once, and whole."""
 
-import re
 from dataclasses import dataclass, field
-from itertools import dropwhile, pairwise, takewhile
+from itertools import pairwise
 
 from markupsafe import Markup
 
 from labkit.grading.feedback.rendering import code_html
 from labkit.slides import fitting, wording
-from labkit.slides.fitting import HEIGHT, LARGE, NORMAL, SMALL
+from labkit.slides.fitting import BESIDE, HEIGHT, LARGE, NORMAL, SMALL, STEP, WIDTH
 from labkit.slides.reading import Frame, Piece
+from labkit.slides.script import GOALS
 
-UNDER_A_PICTURE = 145  # pixels for words
-MUST = float("inf")
+WITH_A_PICTURE, ALONE = 145, 470  # pixels for words
 
 
 @dataclass(eq=False)
@@ -24,212 +23,192 @@ class Slide:
 
     kind: str
     title: str
-    worth: float
+    place: int  # the first piece that its notes tell
     above: str = ""
     html: list[Markup] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
     below: list[str] = field(default_factory=list)
     size: int = NORMAL  # of its type
-    place: int = 0  # the first piece that its notes tell
-    section: int = 0
+    room: float = 0  # for each part of `below`
+    is_side_by_side: bool = False
     notes: str = ""
 
-    @property
-    def is_side_by_side(self) -> bool:
-        """Whether its words stand beside its picture."""
-        words = [*self.below, *(frame.caption for frame in self.frames)]
-        room = max(
-            (fitting.height(text, self.size, fitting.BESIDE - 50) for text in words), default=0
-        )
-        return bool(self.frames) and self.frames[0].is_tall and 0 < room < HEIGHT - 70
-
-    @property
-    def terms(self) -> set[str]:
-        """The words that it has in bold."""
-        return set(wording.TERM.findall(" ".join([self.above, *self.below]).lower()))
+    def say(self, text: str) -> None:
+        """Add words under what it shows, or beside it, in as many steps as they take."""
+        width = BESIDE if self.is_side_by_side else WIDTH
+        self.below += fitting.in_steps(text, self.size, self.room, width)
 
 
-def candidates(pieces: list[Piece]) -> list[Slide]:
-    """List the slides in the lesson's order. Those worth `MUST` belong in any lecture."""
+def lay_out(pieces: list[Piece]) -> list[Slide]:
+    """Make the slides for some pieces of a script."""
     return _Outline(pieces).slides
 
 
+def _joined(pieces: list[Piece]) -> str:
+    return "\n\n".join(piece.text for piece in pieces)
+
+
+def _size(text: str, room: float) -> int:
+    return LARGE if fitting.height(text, LARGE) <= room else NORMAL
+
+
 class _Outline:
-    """Goes through the pieces once. `at` is the place of the one in hand."""
+    """Words wait for the thing that they lead up to. Those that it has no room for go before it."""
 
     def __init__(self, pieces: list[Piece]) -> None:
-        self.pieces, self.slides = pieces, list[Slide]()
-        self.title, self.section, self.used = "", 0, set[int]()
-        makers = {"heading": self._heading, "prose": self._prose, "predict": self._predict}
-        makers |= {"picture": self._picture, "code": self._code}
-        makers |= {"formula": self._exhibit, "table": self._exhibit}
-        for self.at, piece in enumerate(pieces):
-            if self.at not in self.used and piece.kind in makers and not piece.folded:
-                makers[piece.kind](piece)
+        self.slides, self.waiting, self.title = list[Slide](), list[Piece](), ""
+        self.left = list(pieces)
+        self.last = Piece("")  # the last piece that got a place on a slide
+        while self.left:
+            piece = self.left.pop(0)
+            if piece.kind == "heading":
+                self._heading(piece)
+            elif piece.kind == "prose":
+                self._words(piece)
+            elif piece.kind == "predict":
+                self._predict(piece)
+            elif piece.kind != "answer":
+                self._show(piece, self._lead(self._room_over(piece), piece))
+        self._flush()
 
-    def _add(self, slide: Slide, place: int | None = None) -> None:
-        earliest = self.slides[-1].place if self.slides else 0
-        slide.place = max(self.at if place is None else place, earliest)
-        slide.section = self.section
-        slide.worth = MUST if self.pieces[self.at].wanted else slide.worth
-        has_ended = self.slides and self.slides[-1].title == "Take-aways"
-        if slide.worth == MUST or not has_ended:
-            self.slides.append(slide)
+    def _add(self, kind: str, pieces: list[Piece], above: str = "", size: int = NORMAL) -> Slide:
+        self.slides.append(Slide(kind, self.title, pieces[0].place, above, size=size))
+        self.last = pieces[-1]
+        return self.slides[-1]
 
-    def _paragraphs(self, places: range) -> list[int]:
-        """Find the run of paragraphs next to this piece, past any code."""
-        beyond = dropwhile(lambda n: self.pieces[n].kind in ("code", "output"), places)
-        prose = takewhile(lambda n: self.pieces[n].kind == "prose", beyond)
-        return list(takewhile(lambda n: not fitting.is_list(self.pieces[n].text), prose))
-
-    def _before(self) -> tuple[list[str], int]:
-        """Give the paragraphs that lead up to this piece, two at most, and where they start."""
-        places = self._paragraphs(range(self.at - 1, -1, -1))[:2][::-1]
-        return [self.pieces[n].text for n in places], min(places, default=self.at)
-
-    def _after(self) -> str:
-        places = self._paragraphs(range(self.at + 1, len(self.pieces)))
-        return self.pieces[places[0]].text if places else ""
+    def _take(self, count: int) -> list[Piece]:
+        taken, self.left = self.left[:count], self.left[count:]
+        return taken
 
     def _heading(self, heading: Piece) -> None:
-        self.title = heading.text
-        self.section += heading.level == 2
-        if heading.level == 1:
-            start = takewhile(lambda piece: piece.kind == "prose", self.pieces[self.at + 1 :])
-            story, end, _ = "\n\n".join(piece.text for piece in start).rpartition("?**")
-            told = [text for text in (story + end).split("\n\n") if not text.startswith("*About")]
-            asked = wording.leading_up(told, LARGE, HEIGHT - 190)
-            self._add(Slide("title", self.title, MUST, asked, size=LARGE))
+        """A section's few opening words may share the first slide of its first part."""
+        opens_a_part = heading.level > 2 and self.last.level == 2 and self.left
+        if not opens_a_part or self.left[0].kind == "heading":
+            self._flush()
+        self.title, self.last = heading.text, heading
+        if heading.level == 1 or not self.slides:
+            ends = (n + 1 for n, piece in enumerate(self.left[:4]) if "?**" in piece.text)
+            story = _joined(self._take(next(ends, 0)))
+            self._add("title", [heading], story, _size(story, HEIGHT - 190))
 
-    def _prose(self, piece: Piece) -> None:
-        lead, place = self._before()
-        if not fitting.is_list(piece.text):
-            self._terms(piece.text)
-        elif lead and lead[-1].startswith("**After this lesson"):
-            self._list("After this lesson you can", "", piece.text, MUST, place)
-        elif self.title == "Take-aways":
-            self._list(self.title, "", piece.text, MUST, place)
-        elif fitting.height(piece.text, NORMAL) < HEIGHT - 90:
-            worth = 3 if piece.text[0].isdigit() or wording.TERM.search(piece.text) else 1
-            self._list(self.title, wording.leading_up(lead, NORMAL, 90), piece.text, worth, place)
+    def _words(self, piece: Piece) -> None:
+        slide, coming = self.slides[-1], [*self.left, Piece("")][0]
+        if piece.text.startswith(GOALS):
+            self._flush()
+            self._list("After this lesson you can", self._take(1) or [piece])
+            return
+        is_about_it = piece.is_comment or (
+            slide.frames and self.last.kind != "heading" and wording.ABOUT_A_PICTURE.search(piece.text)
+        )
+        leads_on = wording.TURNS.match(piece.text) or piece.text.endswith(":") or _is_held(coming)
+        if is_about_it and slide.room >= STEP and not (self.waiting or leads_on):
+            slide.say(piece.text)
+            self.last = piece
+        else:
+            self.waiting.append(piece)
 
-    def _list(self, title: str, lead: str, text: str, worth: float, place: int) -> None:
-        """Spread a list evenly over as few slides as hold it."""
-        items = fitting.items(text)
+    def _passages(self) -> list[list[Piece]]:
+        """Group the waiting words. A list or a formula stays with the sentence that brings it."""
+        passages: list[list[Piece]] = []
+        for piece in self.waiting:
+            if passages and _is_held(piece) and fitting.height(_joined([*passages[-1], piece]), NORMAL) <= HEIGHT:
+                passages[-1].append(piece)
+            else:
+                passages.append([piece])
+        return passages
+
+    def _lead(self, room: float, piece: Piece) -> list[Piece]:
+        """Give the last of the waiting words, as many as fit. The others get slides now."""
+        lead: list[Piece] = []
+        for passage in reversed(self._passages()):
+            is_plain = not piece.frames or all(fitting.is_paragraph(p.text) for p in passage)
+            if not is_plain or fitting.height(_joined(passage + lead), SMALL if piece.frames else NORMAL) > room:
+                break
+            lead = passage + lead
+        self.waiting = [one for one in self.waiting if one not in lead]
+        self._flush()
+        return lead
+
+    def _flush(self) -> None:
+        """Give the waiting words slides of their own."""
+        pages: list[list[Piece]] = []
+        for passage in self._passages():
+            if pages and fitting.height(_joined(pages[-1] + passage), NORMAL) <= ALONE:
+                pages[-1] += passage
+            else:
+                pages.append(passage)
+        for page in pages:
+            self._list(self.title, page)
+        self.waiting = []
+
+    def _list(self, title: str, page: list[Piece]) -> None:
+        """Spread words evenly over as few slides as hold them. Only a long list needs several."""
+        items = fitting.items(_joined(page))
         for count in range(1, len(items) + 1):
             cuts = [round(n * len(items) / count) for n in range(count + 1)]
             parts = ["\n".join(items[a:b]) for a, b in pairwise(cuts)]
             if all(fitting.height(part, NORMAL) <= HEIGHT for part in parts):
                 break
         for part in parts:
-            whole = f"{lead}\n\n{part}".strip()
-            size = LARGE if fitting.height(whole, LARGE) <= HEIGHT else NORMAL
-            self._add(Slide("list", title, worth, whole, size=size), place)
+            self._add("prose", page, part, _size(part, HEIGHT - 40)).title = title
 
-    def _terms(self, paragraph: str) -> None:
-        """Gather the sentences that bring in new terms. Neighbouring paragraphs share a slide."""
-        if not self.section or not (said := wording.defining(paragraph)):
-            return
-        said = wording.leading_up([paragraph], LARGE, 240) if len(said) < 160 else said
-        last = self.slides[-1]
-        joined = f"{last.above}\n\n{said}"
-        if (last.kind, last.title) == ("terms", self.title) and fitting.height(joined, LARGE) < 480:
-            last.above = joined
-        elif fitting.height(said, LARGE) <= HEIGHT:
-            self._add(Slide("terms", self.title, 1.5, said, size=LARGE))
+    def _room_over(self, piece: Piece) -> float:
+        if piece.frames:
+            return WITH_A_PICTURE * (1 if piece.is_explorer else 2)
+        return HEIGHT - piece.height
+
+    def _show(self, piece: Piece, lead: list[Piece]) -> Slide:
+        """Start a slide with a picture, a table or code, and leave `room` for words about it."""
+        slide = self._add(piece.kind, [*lead, piece], _joined(lead))
+        if piece.frames:
+            slide.frames, slide.size = piece.frames[1:] or piece.frames, SMALL
+            over = fitting.height(slide.above, SMALL)
+            is_too_much = over > 80 and not piece.is_explorer
+            slide.is_side_by_side = slide.frames[0].is_tall and (is_too_much or not lead)
+            slide.room = HEIGHT if slide.is_side_by_side else STEP if over and not is_too_much else WITH_A_PICTURE
+            if is_too_much:  # it would make the picture small, so it is the first step under it
+                slide.above = ""
+                slide.say(_joined(lead))
+        elif piece.height > HEIGHT:
+            slide.html = list(map(code_html, fitting.halves(piece.text)))
+        else:
+            slide.html = [piece.html] if piece.html else []
+            slide.room = min(HEIGHT - piece.height - fitting.height(slide.above, NORMAL), ALONE)
+            if slide.room < WITH_A_PICTURE and piece.is_narrow and not lead:
+                slide.is_side_by_side, slide.room = True, HEIGHT
+            slide.size = SMALL if slide.room < 170 or slide.is_side_by_side else NORMAL
+        return slide
 
     def _predict(self, question: Piece) -> None:
-        """Ask on one slide, and answer on the next."""
-        rest = range(self.at + 1, len(self.pieces))
-        after = list(takewhile(lambda n: self.pieces[n].kind not in ("heading", "predict"), rest))
-        end = next((n for n in after if self.pieces[n].kind == "answer"), None)
-        end = next((n for n in after if self.pieces[n].cell >= 0), self.at) if end is None else end
-        between = [n for n in after if n <= end]
-        self.used.update(between)
-        shown = [self.pieces[n] for n in between if self.pieces[n].kind != "code"]
-        picture = next((piece for piece in shown if piece.frames), None)
-        lead, place = self._before()
+        """Ask on one slide. The next shows the evidence, and then the answer."""
+        kinds = [piece.kind for piece in self.left] + ["heading"]
+        end = min(kinds.index(kind) for kind in ("heading", "predict", "answer") if kind in kinds)
+        rest = self._take(end + (kinds[end] == "answer"))
+        shown = [piece for piece in rest if piece.frames or piece.html]
+        evidence = max(shown, key=lambda p: (bool(p.frames), p.kind == "table"), default=Piece(""))
 
-        slide = Slide("predict", self.title, MUST, below=[asked := wording.asking(question.text)])
-        room = HEIGHT - 70 - fitting.height(asked, NORMAL, fitting.WIDTH - 50)
-        last = self.pieces[self.at - 1]
-        if picture and not picture.folded and room > 320:  # a still that gives nothing away
-            slide.frames = [Frame(picture.frames[0].png, picture.frames[0].alt)]
-        elif last.kind in ("table", "output", "formula") and not last.folded and last.height < room:
-            slide.html, slide.above = (
-                [last.html],
-                wording.leading_up(lead, NORMAL, min(room - last.height, 130)),
-            )
-        else:
-            slide.size = LARGE if room > 200 else NORMAL
-            room = HEIGHT - 70 - fitting.height(asked, slide.size, fitting.WIDTH - 50)
-            slide.above = wording.leading_up(lead, slide.size, min(room, 250))
-        self._add(slide, place)
-        self._answer(shown, picture, next((n for n in between if self.pieces[n].cell >= 0), end))
+        # The explorer's start might give the answer away. It is shown only if it is asked for.
+        said = _joined([*self.waiting[-1:], question])
+        is_asked_for = evidence.wanted or wording.ABOUT_A_PICTURE.search(said)
+        still = evidence.frames[:1] if is_asked_for and not evidence.folded else []
+        room = HEIGHT - 70 - fitting.height(question.text, NORMAL, WIDTH - 50)
+        lead = self._lead(room - 310 * len(still), question)
+        slide = self._add("predict", [*lead, question], _joined(lead))
+        slide.below, slide.frames = [question.text], [Frame(one.png, one.alt) for one in still]
+        is_short = fitting.height(_joined([*lead, question]), LARGE, WIDTH - 50) <= HEIGHT - 120
+        slide.size = LARGE if is_short and not still else NORMAL
 
-    def _answer(self, shown: list[Piece], picture: Piece | None, place: int) -> None:
-        why = next((piece.text for piece in shown if piece.kind == "answer"), "")
-        slide = Slide("answer", self.title, MUST)
-        if picture:
-            slide.frames, slide.size = picture.frames[1:] or picture.frames, SMALL
-            slide.below = wording.in_steps(why, SMALL, UNDER_A_PICTURE)
-        else:
-            results = (piece for piece in shown if piece.html and piece.height <= HEIGHT - 100)
-            result = max(results, key=lambda piece: piece.kind == "table", default=Piece(""))
-            slide.html = [result.html] if result.html else []
-            slide.size = SMALL if result.height > HEIGHT - 170 else NORMAL
-            slide.below = wording.in_steps(why, slide.size, min(HEIGHT - result.height, 420))
-        if slide.frames or slide.html or slide.below:
-            self._add(slide, place)
+        if rest:
+            # Of the words on how to use an explorer, the room needs those on how to read it.
+            told = fitting.sentences(" ".join(p.text for p in rest if p.kind == "prose"))
+            key = " ".join(filter(wording.ABOUT_A_PICTURE.search, told))
+            slide = self._show(evidence, [Piece("prose", key)] if key else [])
+            slide.kind, slide.place, self.last = "answer", rest[0].place, rest[-1]
+            if slide.room < STEP:
+                slide = self._show(Piece("answer", place=rest[-1].place), [])
+            slide.say(_joined([piece for piece in rest if piece.kind == "answer"]))
 
-    def _picture(self, piece: Piece) -> None:
-        frames = piece.frames[1:] or piece.frames
-        slide = Slide("picture", self.title, 3.8, frames=frames, size=SMALL)
-        slide.worth = MUST if piece.is_explorer or not self.section else slide.worth
-        if piece.is_explorer:
-            slide.title = self.title if self.section else "See it happen"
-        else:
-            told = wording.following(self._after(), SMALL, 115)
-            slide.below = [told or fitting.beginning(frames[0].alt, SMALL, 115)]
-        self._add(slide, self._before()[1])
 
-    def _code(self, code: Piece) -> None:
-        """Code is worth most if it is a function that the prose has just spoken of."""
-        lead, place = self._before()
-        result = next(iter(self.pieces[self.at + 1 :]), Piece(""))
-        has_result = result.kind == "output" and result.cell == code.cell and not result.folded
-        html, tall = code.html + result.html * has_result, code.height + result.height * has_result
-        names = "_".join(re.findall(r"^def (\w+)", code.text, re.M)).split("_")
-        stems, said = [name[:5] for name in names if len(name) > 2], " ".join(lead).lower()
-        in_title = any(stem in self.title.lower() for stem in stems)
-        spoken_of = in_title or any(stem in said for stem in stems)
-        worth = 5.5 if in_title else 3.2 if spoken_of else 1.8 if has_result or stems else 0.3
-        worth *= (
-            0.5 if re.search(r"evolve_many|\bruns\b", code.text) else 1
-        )  # an experiment's chores
-        worth *= 0.85 ** sum(len(line) > fitting.COLUMNS for line in code.text.split("\n"))
-        worth *= (
-            1
-            if (in_title or self.pieces[self.at - 1].kind == "prose") and code.height > 100
-            else 0.5
-        )
-        if tall <= HEIGHT:
-            words = wording.leading_up(lead, NORMAL, min(HEIGHT - tall, 165), about_code=True)
-            self._add(Slide("code", self.title, worth, words, [html]), place)
-        elif spoken_of and (halves := fitting.halves(code.text)):
-            self._add(Slide("code", self.title, worth, html=list(map(code_html, halves))), place)
-
-    def _exhibit(self, piece: Piece) -> None:
-        """Show a formula or a table, between the words before it and those after it."""
-        lead, place = self._before()
-        if piece.height > HEIGHT:
-            return
-        is_formula, room = piece.kind == "formula", HEIGHT - piece.height
-        above = wording.leading_up(lead, NORMAL, min(room, 220 if is_formula else 130))
-        slide = Slide(piece.kind, self.title, 4.2 if is_formula else 2.5, above, [piece.html])
-        room = min(room - fitting.height(above, NORMAL), 130)
-        if (is_formula or piece.cell >= 0) and (
-            told := wording.following(self._after(), NORMAL, room)
-        ):
-            slide.below = [told]
-        self._add(slide, place)
+def _is_held(piece: Piece) -> bool:
+    """Whether a piece goes on from the sentence before it: a list, a formula, or their end."""
+    return piece.kind == "prose" and (not fitting.is_paragraph(piece.text) or piece.text[0].islower())

@@ -5,6 +5,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html import unescape
 from io import BytesIO
 from typing import Any
@@ -33,19 +34,20 @@ class Frame:
     caption: str = ""
     settings: str = ""
 
-    @property
+    @cached_property
     def is_tall(self) -> bool:
         """Whether the picture is larger with the words beside it than with them under it."""
         width, height = Image.open(BytesIO(b64decode(self.png))).size
         return width < 1.7 * height
 
 
-@dataclass
+@dataclass(eq=False)
 class Piece:
     """One thing in a lesson.
 
     Its `kind` is "heading", "prose", "predict" or "answer", with Markdown as its `text`; or
-    "formula", "table", "code" or "output", with `html` of some `height`; or "picture".
+    "table", "code" or "output", with `html` of some `height`; or "picture". Lists and formulas
+    are prose.
     """
 
     kind: str
@@ -57,7 +59,11 @@ class Piece:
     cell: int = -1  # the code cell that made it
     folded: bool = False  # the lesson hides it until the reader has made a prediction
     is_explorer: bool = False
+    is_comment: bool = False  # a paragraph about the thing before it
+    is_narrow: bool = False  # a table that has room for words beside it
     wanted: bool = False  # its cell has the tag `slide`
+    unwanted: bool = False  # its cell has the tag `notes`
+    place: int = 0  # its number in the lesson
 
 
 def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
@@ -74,7 +80,7 @@ def pieces(cells: list[dict[str, Any]]) -> list[Piece]:
             turns = [piece.kind for piece in read if piece.kind in ("predict", "heading")]
             predicting = turns[-1:] == ["predict"]
         for piece in read:
-            piece.wanted = "slide" in tags
+            piece.wanted, piece.unwanted, piece.place = "slide" in tags, "notes" in tags, len(found)
             if piece.kind == "heading":
                 in_exercise = piece.text.startswith(("Exercise", "Quiz", "Further reading"))
             if piece.kind == "Solution":
@@ -112,8 +118,6 @@ def _blocks(source: str) -> Iterator[Piece]:
         elif text.startswith("> **Predict"):
             question = re.sub(r"^> ?(\*\*Predict\W*\*\* *)?", "", text, flags=re.M)
             yield Piece("predict", question)
-        elif text.startswith("$$") and text.endswith("$$"):
-            yield Piece("formula", text, rendering.text_html(text), fitting.formula_height(text))
         else:
             yield Piece("prose", text)
 
@@ -162,7 +166,18 @@ def _table(html: Markup) -> Piece:
     rows = [row for row in rows if row] or [[""]]
     captions = re.findall("<caption>(.*?)</caption>", plain)
     tall = fitting.table_height(rows) + 2 * fitting.height("".join(captions), fitting.SMALL)
-    return Piece("table", html=html, height=tall)
+    beside = fitting.table_height(rows, fitting.WIDTH - fitting.BESIDE - fitting.GAP)
+    return Piece("table", html=html, height=tall, is_narrow=beside == fitting.table_height(rows))
+
+
+def _shortened(html: str) -> Piece:
+    """A table of results that is too large for a slide loses its caption and its last columns."""
+    table = _table(rendering.output_html(Output("html", html)))
+    shorter = re.sub("<caption.*?</caption>", "", html, flags=re.S)
+    if shorter == html and len(re.findall(r"<t[hd]\b", html.partition("</tr>")[0])) > 4:
+        shorter = re.sub(r"<t[hd]\b(?:(?!<t[hd]\b).)*?</tr>", "</tr>", html, flags=re.S)
+    is_too_large = table.height > fitting.HEIGHT - fitting.STEP and not table.is_narrow
+    return _shortened(shorter) if is_too_large and shorter != html else table
 
 
 def _output(output: dict[str, Any]) -> Iterator[Piece]:
@@ -185,7 +200,7 @@ def _from_html(part: str, about: dict[str, Any]) -> Piece | None:
         return _printed(unescape(re.sub("<[^>]*>", "", part)))
     if part.startswith("<table"):
         marked = re.sub(r"<tr style=[^>]*>\s*<td>", '<tr><td style="font-weight: bold">', part)
-        return _table(rendering.output_html(Output("html", marked)))
+        return _shortened(marked)
     png, alt = re.search(r"image/png;base64,([^\"]+)", part), re.search(r'alt="([^"]*)', part)
     return _picture(png[1], unescape(alt[1]) if alt else "", about) if png else None
 

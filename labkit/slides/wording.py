@@ -1,103 +1,79 @@
-"""Choose the sentences of a lesson's prose that belong on a slide."""
+"""Tell what a sentence of a lesson is for, and what it points at, by the words that it uses."""
 
 import re
-from itertools import takewhile
 
 from labkit.slides import fitting
 
 TERM = re.compile(r"(?<![\w`*])\*\*(?!Predict)([^*`]+)\*\*")
-_LEANS_BACK = re.compile(r"(This|That|These|Those|Such|It|Its|They|We say|We call|So|The \w+ is)\b")
-_FOR_A_READER = re.compile(
-    r"\b(explorers?|sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|`assert`|"
-    r"[Ee]xercise|[Yy]our (answer|function)|Move the|The picture shows|"
-    r"(function|code|bits|table) below|In the code)\b"
+# How a sentence starts if it goes on from the one before, and if it turns to what comes next.
+LEANS_BACK = re.compile(
+    r"[*(]*((This|That|These|Those|Such|Its?|They|Their|Both|Neither|So|But|And|Yet|Then|Next|Last|"
+    r"Another|Notice|Look|The (other|same|opposite|cure|second|last))\b|"
+    r"[^.?:]*\b(these|those|such|too|also|instead|the same|(this|that|it|them)[.?,:]))"
 )
-_ABOUT_A_PICTURE = re.compile(r"\b(dashed|(blue|black|grey) (line|dot)|panel|[Ee]ach dot|axis is)")
-_ABOUT_CODE = re.compile(r"`[^`]*(np\.|rng|[=@(])[^`]*`|NumPy|Python")
-MOST_STEPS = 3
+TURNS = re.compile(r"(Here (is|are|it is|they are)|(Now |So |First )?[Ll]et us|Below)\b")
+POINTS_AHEAD = re.compile(rf"{TURNS.pattern}|.*(\bbelow[.,]|\bin full\.|\bthese \w+[,.]|[:\w,]$)", re.S)
+ABOUT_A_PICTURE = re.compile(
+    r"\b([Tt]he (picture|figure|chart|film|diamond|(next )?explorer)|dashed|dotted|panels?|ax[ie]s|framed|"
+    r"[Oo]n the (left|right)|[Ee]ach (dot|bar|box)|"
+    r"(blue|black|grey|red|green|orange|dark|coloured|shaded) \w+)\b"
+)
+_FOR_A_READER = re.compile(
+    r"\b(sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|[Ee]xercise|"
+    r"[Yy]our (answer|function)|Write your|terminal and|notebook|the lab)\b|`assert`|"
+    r"^(Now |Then |First )?([Mm]ove (the|\*)|[Cc]hoose (a track|that|\W)|[Tt]ry (it|the|other|some|\W*\d)|"
+    r"[Cc]hange (it|the)|[Gg]o back|Leave the|Watch which)|^(Now r|R)aise .*explorer"
+)
+_ABOUT_PYTHON = re.compile(
+    r"^`[^`]*([a-z]\.[a-zA-Z]|[(\[]|labkit)|`[^`]*(np\.|rng\.|[@|]|\*\*\w)[^`]*`|NumPy|Python|"
+    r"In (the code|`labkit`)|The sign `|into a function|function below"
+)
 
 
-def for_the_room(paragraph: str) -> list[str]:
-    """Give the sentences, but for those that tell one reader what to do with the notebook."""
-    return [
-        part for part in fitting.sentences(paragraph) if part and not _FOR_A_READER.search(part)
-    ]
+def for_the_room(paragraph: str, is_an_answer: bool = False) -> str:
+    """Leave out asides in brackets, and what tells a reader to use the notebook or read its Python.
 
+    The sentences after those go on from them, until one brings a term or turns to something shown.
+    The rest of an answer is always kept.
 
-def _definitions(parts: list[str]) -> list[range]:
-    """Find each sentence with a term in bold, together with those that it leans on."""
-    found = []
-    for end in (number for number, part in enumerate(parts) if TERM.search(part)):
-        start = end
-        while start and (_LEANS_BACK.match(parts[start]) or len(parts[start]) < 45):
-            start -= 1
-        found.append(range(start, end + 1))
-    return found
-
-
-def defining(paragraph: str) -> str:
-    """Give the sentences that bring in new terms.
-
-    >>> defining("Spin it once. This is **SUS**. Baker found it in 1987.")
-    'Spin it once. This is **SUS**.'
+    >>> for_the_room("Mutation helps. Tick the box. Now it is flat. Each dot is a run.")
+    'Mutation helps. Each dot is a run.'
     """
-    parts = for_the_room(paragraph)
-    wanted = sorted({number for span in _definitions(parts) for number in span})
-    return " ".join(parts[number] for number in wanted if not parts[number].endswith(":"))
+    kept: list[str] = []
+    is_out = False
+    for part in fitting.sentences(paragraph):
+        starts_afresh = is_an_answer or TURNS.match(part) or terms(part) or ABOUT_A_PICTURE.search(part)
+        is_aside = part.startswith("(") and part.endswith(")")
+        if is_aside and not terms(part):
+            continue
+        is_out = bool(is_out or _ABOUT_PYTHON.search(part)) and not starts_afresh
+        is_out = is_out or bool(_FOR_A_READER.search(part))
+        kept += [] if is_out else [part]
+    return " ".join(kept)
 
 
-def leading_up(paragraphs: list[str], size: int, room: float, about_code: bool = False) -> str:
-    """Give what fits of the words before something: new terms first, then the last sentences."""
-    parts = [(n, part) for n, text in enumerate(paragraphs) for part in for_the_room(text)]
-    parts = [(n, p) for n, p in parts if not _ABOUT_A_PICTURE.search(p)]  # which is not in view
-    parts = [(n, p) for n, p in parts if not p[0].islower()]  # the end of a formula's sentence
-    parts = [(n, p) for n, p in parts if about_code or TERM.search(p) or not _ABOUT_CODE.search(p)]
+def at_its_turn(paragraph: str) -> list[str]:
+    """Cut a paragraph where it turns to what comes next.
 
-    def written(numbers: set[int]) -> str:
-        kept = [parts[number] for number in sorted(numbers)]
-        texts = (" ".join(part for n, part in kept if n == own) for own in range(len(paragraphs)))
-        return "\n\n".join(filter(None, texts))
+    >>> at_its_turn("So it failed. Here is another run. It is longer.")
+    ['So it failed.', 'Here is another run. It is longer.']
+    """
+    parts = fitting.sentences(paragraph)
+    turn = next((n for n, part in enumerate(parts) if TURNS.match(part)), 0)
+    return [" ".join(half) for half in (parts[:turn], parts[turn:]) if half]
 
-    taken: set[int] = set()
-    # A last sentence that ends in a colon, or in nothing, runs on into what follows.
-    runs_on = (
-        [range(len(parts) - 1, len(parts))] if parts and parts[-1][1][-1] not in ".?)*" else []
-    )
-    for span in runs_on + _definitions([part for _, part in parts])[::-1]:
-        if fitting.height(written(taken | set(span)), size) <= room:
-            taken |= set(span)
-    for number in reversed(range(len(parts))):
-        if fitting.height(written(taken | {number}), size) > room:
-            break
-        taken.add(number)
-    return written(taken)
+
+def points_ahead(paragraph: str) -> bool:
+    """Whether a paragraph announces something."""
+    return any(POINTS_AHEAD.match(part) for part in fitting.sentences(paragraph))
+
+
+def terms(text: str) -> set[str]:
+    """Give the new terms of a text: a few words in bold, but not a bold sentence."""
+    return {term.lower() for term in TERM.findall(text) if re.fullmatch(r"(\S+ ){0,3}\S*[^.?]", term)}
 
 
 def asking(question: str) -> str:
     """Give a Predict box without its last words on how to use the explorer."""
     asked, mark, rest = question.rpartition("?")
-    return (
-        f"{asked}{mark} {' '.join(for_the_room(rest))}".strip()
-        if rest[:1] == " " and mark
-        else question
-    )
-
-
-def following(paragraph: str, size: int, room: float) -> str:
-    """Give what fits of the words after something, until they turn to the next piece of code."""
-    parts = takewhile(
-        lambda part: not (_ABOUT_CODE.search(part) or re.match("Let us|We can|Here", part)),
-        for_the_room(paragraph),
-    )
-    return fitting.beginning(" ".join(parts), size, room)
-
-
-def in_steps(answer: str, size: int, room: float) -> list[str]:
-    """Cut an answer into a few parts that each fit. What is left after those is only spoken."""
-    steps: list[str] = []
-    while len(steps) < MOST_STEPS and (step := fitting.beginning(answer, size, room)):
-        steps.append(step)
-        answer = answer[len(step) :].strip()
-        if not fitting.is_list(answer):  # the rest of an item is a paragraph of its own
-            answer = re.sub(r"\n(?=[-*] |\d+\. )", "\n\n", answer, count=1)
-    return steps
+    return f"{asked}{mark} {for_the_room(rest)}".strip() if rest[:1] == " " and mark else question
