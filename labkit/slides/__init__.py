@@ -1,8 +1,8 @@
 """A lecture's slides, made from the stored lesson, which stays the only copy.
 
-`reading` takes the lesson apart, and `frames` moves its explorers. `script` keeps what a room can be
-shown, and knows what each piece needs. `choosing` picks pieces, `outline` puts them on slides, and
-`page` writes one file. `fitting` knows what a slide holds, and `wording` what a sentence points at.
+`reading` takes the lesson apart, and `frames` moves its explorers. `script` keeps what a room can
+be shown, and knows what each piece needs. `choosing` picks pieces, `outline` puts them on slides,
+and `page` writes one file. `fitting` knows what a slide holds, and `wording` what a sentence does.
 """
 
 import re

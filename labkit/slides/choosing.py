@@ -66,10 +66,12 @@ def _worths(pieces: list[Piece]) -> dict[Piece, float]:
             worth[piece] = 0
         elif piece.kind == "prose":
             terms = wording.terms(piece.text)
-            is_aim = any(term in aims for term in terms)
+            is_aim = any(" ".join(term.split()[-2:]) in aims for term in terms)
             is_formula = piece.text.startswith("$$")
             is_steps = fitting.is_list(piece.text) and piece.text[0].isdigit()
-            worth[piece] = AIMED_AT if is_aim or is_formula else 2 if is_steps else 1 if terms else 0
+            worth[piece] = (
+                AIMED_AT if is_aim or is_formula else 2 if is_steps else 1 if terms else 0
+            )
         elif piece.kind in ("code", "output"):
             is_chore = re.search(r"evolve_many|\bruns\b", piece.text)
             is_spoken_of = is_named(piece, earlier.text) and not is_chore

@@ -1,7 +1,8 @@
 """Put the chosen pieces on slides, in order. Each is shown once, and whole."""
 
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import groupby, takewhile
+from math import ceil, inf
 
 from markupsafe import Markup
 
@@ -11,7 +12,7 @@ from labkit.slides.fitting import BESIDE, HEIGHT, LARGE, NORMAL, SMALL, STEP, WI
 from labkit.slides.reading import Frame, Piece
 from labkit.slides.script import GOALS
 
-WITH_A_PICTURE, ALONE = 145, 470  # pixels for words
+TWO_LINES, WITH_A_PICTURE, ALONE = 80, 145, 470  # pixels for words
 
 
 @dataclass(eq=False)
@@ -45,11 +46,9 @@ def lay_out(pieces: list[Piece]) -> list[Slide]:
 
 
 def _joined(pieces: list[Piece]) -> str:
-    return "\n\n".join(piece.text for piece in pieces)
-
-
-def _size(text: str, room: float) -> int:
-    return LARGE if fitting.height(text, LARGE) <= room else NORMAL
+    """Write pieces as paragraphs. The two halves of one paragraph are joined again."""
+    paragraphs = groupby(pieces, lambda piece: piece.place)
+    return "\n\n".join(" ".join(piece.text for piece in halves) for _, halves in paragraphs)
 
 
 class _Outline:
@@ -57,7 +56,7 @@ class _Outline:
 
     def __init__(self, pieces: list[Piece]) -> None:
         self.slides, self.waiting, self.title = list[Slide](), list[Piece](), ""
-        self.left = list(pieces)
+        self.left, self.titles = list(pieces), dict[int, str]()  # of the waiting words, by place
         self.last = Piece("")  # the last piece that got a place on a slide
         while self.left:
             piece = self.left.pop(0)
@@ -89,29 +88,37 @@ class _Outline:
         if heading.level == 1 or not self.slides:
             ends = (n + 1 for n, piece in enumerate(self.left[:4]) if "?**" in piece.text)
             story = _joined(self._take(next(ends, 0)))
-            self._add("title", [heading], story, _size(story, HEIGHT - 190))
+            self._page([heading], story, HEIGHT - 190).kind = "title"
 
     def _words(self, piece: Piece) -> None:
         slide, coming = self.slides[-1], [*self.left, Piece("")][0]
         if piece.text.startswith(GOALS):
             self._flush()
-            self._list("After this lesson you can", self._take(1) or [piece])
+            goals = self._take(1) or [piece]
+            self._page(goals, _joined(goals)).title = "After this lesson you can"
             return
         is_about_it = piece.is_comment or (
-            slide.frames and self.last.kind != "heading" and wording.ABOUT_A_PICTURE.search(piece.text)
+            slide.frames
+            and self.last.kind != "heading"
+            and wording.ABOUT_A_PICTURE.search(piece.text)
+            and not coming.frames
+            and coming.kind != "predict"
         )
         leads_on = wording.TURNS.match(piece.text) or piece.text.endswith(":") or _is_held(coming)
-        if is_about_it and slide.room >= STEP and not (self.waiting or leads_on):
+        has_room = slide.room >= min(STEP, fitting.height(piece.text, slide.size))
+        if is_about_it and has_room and not (self.waiting or leads_on):
             slide.say(piece.text)
             self.last = piece
         else:
             self.waiting.append(piece)
+            self.titles[piece.place] = self.title
 
     def _passages(self) -> list[list[Piece]]:
         """Group the waiting words. A list or a formula stays with the sentence that brings it."""
         passages: list[list[Piece]] = []
         for piece in self.waiting:
-            if passages and _is_held(piece) and fitting.height(_joined([*passages[-1], piece]), NORMAL) <= HEIGHT:
+            tall = fitting.height(_joined([*passages[-1], piece]), NORMAL) if passages else inf
+            if _is_held(piece) and tall <= HEIGHT:
                 passages[-1].append(piece)
             else:
                 passages.append([piece])
@@ -122,7 +129,8 @@ class _Outline:
         lead: list[Piece] = []
         for passage in reversed(self._passages()):
             is_plain = not piece.frames or all(fitting.is_paragraph(p.text) for p in passage)
-            if not is_plain or fitting.height(_joined(passage + lead), SMALL if piece.frames else NORMAL) > room:
+            tall = fitting.height(_joined(passage + lead), SMALL if piece.frames else NORMAL)
+            if not is_plain or tall > room:
                 break
             lead = passage + lead
         self.waiting = [one for one in self.waiting if one not in lead]
@@ -133,82 +141,102 @@ class _Outline:
         """Give the waiting words slides of their own."""
         pages: list[list[Piece]] = []
         for passage in self._passages():
-            if pages and fitting.height(_joined(pages[-1] + passage), NORMAL) <= ALONE:
+            parts = [*pages[-1:], passage]
+            heights = [fitting.height(_joined(part), NORMAL) for part in parts]
+            if pages and sum(heights) <= (HEIGHT if min(heights) < WITH_A_PICTURE else ALONE):
                 pages[-1] += passage
             else:
                 pages.append(passage)
         for page in pages:
-            self._list(self.title, page)
+            self._page(page, _joined(page)).title = self.titles[page[0].place]
         self.waiting = []
 
-    def _list(self, title: str, page: list[Piece]) -> None:
-        """Spread words evenly over as few slides as hold them. Only a long list needs several."""
-        items = fitting.items(_joined(page))
-        for count in range(1, len(items) + 1):
-            cuts = [round(n * len(items) / count) for n in range(count + 1)]
-            parts = ["\n".join(items[a:b]) for a, b in pairwise(cuts)]
-            if all(fitting.height(part, NORMAL) <= HEIGHT for part in parts):
-                break
-        for part in parts:
-            self._add("prose", page, part, _size(part, HEIGHT - 40)).title = title
+    def _page(self, page: list[Piece], text: str, room: float = HEIGHT) -> Slide:
+        """Make a slide of words alone. If they are too many, they come in about equal steps."""
+        size = LARGE if fitting.height(text, LARGE) <= min(room, HEIGHT - 40) else NORMAL
+        slide = self._add("prose", page, text, size)
+        if (tall := fitting.height(text, size)) > room:
+            step = min(tall / ceil(tall / room) + 90, room)
+            slide.above, slide.below = "", list(fitting.in_steps(text, size, step))
+        return slide
 
     def _room_over(self, piece: Piece) -> float:
         if piece.frames:
             return WITH_A_PICTURE * (1 if piece.is_explorer else 2)
         return HEIGHT - piece.height
 
-    def _show(self, piece: Piece, lead: list[Piece]) -> Slide:
+    def _show(self, piece: Piece, lead: list[Piece], is_answered: bool = False) -> Slide:
         """Start a slide with a picture, a table or code, and leave `room` for words about it."""
         slide = self._add(piece.kind, [*lead, piece], _joined(lead))
         if piece.frames:
             slide.frames, slide.size = piece.frames[1:] or piece.frames, SMALL
-            over = fitting.height(slide.above, SMALL)
-            is_too_much = over > 80 and not piece.is_explorer
-            slide.is_side_by_side = slide.frames[0].is_tall and (is_too_much or not lead)
-            slide.room = HEIGHT if slide.is_side_by_side else STEP if over and not is_too_much else WITH_A_PICTURE
-            if is_too_much:  # it would make the picture small, so it is the first step under it
-                slide.above = ""
-                slide.say(_joined(lead))
+            if fitting.height(slide.above, SMALL) > TWO_LINES and not piece.is_explorer:
+                slide.above = ""  # it would make the picture small, so it is the first step
+            slide.room = STEP if slide.above else WITH_A_PICTURE
+            if slide.frames[0].is_tall and not slide.above:
+                slide.is_side_by_side, slide.room = True, HEIGHT
+            slide.say("" if slide.above else _joined(lead))
         elif piece.height > HEIGHT:
             slide.html = list(map(code_html, fitting.halves(piece.text)))
         else:
-            slide.html = [piece.html] if piece.html else []
-            slide.room = min(HEIGHT - piece.height - fitting.height(slide.above, NORMAL), ALONE)
-            if slide.room < WITH_A_PICTURE and piece.is_narrow and not lead:
+            slide.html, left = [piece.html] if piece.html else [], HEIGHT - piece.height
+            has_words = is_answered or any(one.is_comment for one in self.left[:1])
+            if has_words and left - fitting.height(slide.above, NORMAL) < 170:
+                slide.size = SMALL
+            slide.room = min(left - fitting.height(slide.above, slide.size), ALONE)
+            if has_words and left < WITH_A_PICTURE and piece.is_narrow and not lead:
                 slide.is_side_by_side, slide.room = True, HEIGHT
-            slide.size = SMALL if slide.room < 170 or slide.is_side_by_side else NORMAL
         return slide
 
     def _predict(self, question: Piece) -> None:
         """Ask on one slide. The next shows the evidence, and then the answer."""
-        kinds = [piece.kind for piece in self.left] + ["heading"]
-        end = min(kinds.index(kind) for kind in ("heading", "predict", "answer") if kind in kinds)
-        rest = self._take(end + (kinds[end] == "answer"))
+        part = takewhile(lambda piece: piece.kind not in ("heading", "predict"), self.left)
+        kinds = [piece.kind for piece in part]
+        is_shown = bool(kinds) and kinds[0] != "prose"  # a result may be the only answer
+        rest = self._take(kinds.index("answer") + 1 if "answer" in kinds else is_shown)
         shown = [piece for piece in rest if piece.frames or piece.html]
         evidence = max(shown, key=lambda p: (bool(p.frames), p.kind == "table"), default=Piece(""))
 
         # The explorer's start might give the answer away. It is shown only if it is asked for.
         said = _joined([*self.waiting[-1:], question])
         is_asked_for = evidence.wanted or wording.ABOUT_A_PICTURE.search(said)
-        still = evidence.frames[:1] if is_asked_for and not evidence.folded else []
-        room = HEIGHT - 70 - fitting.height(question.text, NORMAL, WIDTH - 50)
-        lead = self._lead(room - 310 * len(still), question)
+        still = [Frame(one.png, one.alt) for one in evidence.frames[:1]]
+        still = still if is_asked_for and not evidence.folded else []
+        room = HEIGHT - 70 - fitting.height(question.text, NORMAL, WIDTH - 50) - 310 * len(still)
+        key = self._key([p for p in rest if p.kind == "prose"], evidence, still, room)
+
+        lead = self._lead(room, question)
         slide = self._add("predict", [*lead, question], _joined(lead))
-        slide.below, slide.frames = [question.text], [Frame(one.png, one.alt) for one in still]
+        slide.below, slide.frames = [question.text], still
         is_short = fitting.height(_joined([*lead, question]), LARGE, WIDTH - 50) <= HEIGHT - 120
         slide.size = LARGE if is_short and not still else NORMAL
 
         if rest:
-            # Of the words on how to use an explorer, the room needs those on how to read it.
-            told = fitting.sentences(" ".join(p.text for p in rest if p.kind == "prose"))
-            key = " ".join(filter(wording.ABOUT_A_PICTURE.search, told))
-            slide = self._show(evidence, [Piece("prose", key)] if key else [])
+            slide = self._show(evidence, [Piece("prose", key)] if key else [], is_answered=True)
             slide.kind, slide.place, self.last = "answer", rest[0].place, rest[-1]
             if slide.room < STEP:
                 slide = self._show(Piece("answer", place=rest[-1].place), [])
             slide.say(_joined([piece for piece in rest if piece.kind == "answer"]))
 
+    def _key(self, after: list[Piece], evidence: Piece, still: list[Frame], room: float) -> str:
+        """Keep the words on how to read a question's picture with that picture.
+
+        Give those that must wait for the answer's slide.
+        """
+        key = wording.key_and_rest(_joined(after).replace("\n\n", " "))[0]
+        last = self.waiting[-1] if self.waiting and evidence.frames else Piece("")
+        before, rest = wording.key_and_rest(last.text)
+        if before and not still and fitting.is_paragraph(last.text):
+            self.waiting[-1:] = [replace(last, text=rest)] if rest else []
+            return f"{before} {key}".strip()
+        if before and fitting.height(last.text, NORMAL) > room:
+            picture = Piece("picture", frames=still, place=last.place)
+            self._show(picture, self._lead(self._room_over(picture), picture))
+        return key
+
 
 def _is_held(piece: Piece) -> bool:
     """Whether a piece goes on from the sentence before it: a list, a formula, or their end."""
-    return piece.kind == "prose" and (not fitting.is_paragraph(piece.text) or piece.text[0].islower())
+    return piece.kind == "prose" and (
+        not fitting.is_paragraph(piece.text) or piece.text[0].islower()
+    )

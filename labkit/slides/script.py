@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from labkit.slides import fitting, wording
 from labkit.slides.reading import Piece
 
 GOALS = "**After this lesson"
 WORDS = ("heading", "prose", "predict", "answer")
-_LABELLED = re.compile(r"(?!array).*[A-Za-z]{3}[ :]")  # printed words, and not bare numbers
+_LABELLED = re.compile(r"[^\[(]*[A-Za-z]{3}[ :']")  # printed words, and not bare numbers
 
 
 def script(pieces: list[Piece]) -> list[Piece]:
     """List the pieces that are for a room, in the lesson's order."""
     found: list[Piece] = []
-    offered = (piece for piece in pieces if piece.kind == "heading" or not piece.unwanted)
+    titled = dropwhile(lambda piece: piece.kind != "heading", pieces)
+    offered = (piece for piece in titled if piece.kind == "heading" or not piece.unwanted)
     for are_words, run in groupby(offered, lambda piece: piece.kind in WORDS):
         if are_words:
             found += [part for piece in run for part in _spoken(piece)]
@@ -33,7 +34,9 @@ def _spoken(piece: Piece) -> list[Piece]:
     if piece.kind == "heading":
         return [piece]
     blocks = [
-        wording.for_the_room(block, piece.kind == "answer") if fitting.is_paragraph(block) else block
+        wording.for_the_room(block, piece.kind == "answer")
+        if fitting.is_paragraph(block)
+        else block
         for block in piece.text.split("\n\n")
         if not block.startswith("*About")  # how long the lesson takes
     ]
@@ -45,16 +48,18 @@ def _spoken(piece: Piece) -> list[Piece]:
 
 def _exhibits(run: list[Piece], said: str) -> Iterator[Piece]:
     """Keep the most telling of the things in a row: a result speaks for the code that made it."""
-    results = [piece for piece in run if piece.kind in ("picture", "table") and fits(piece)]
-    results = results or [piece for piece in run if piece.kind == "output" and _LABELLED.match(piece.text)]
+    drawn = [piece for piece in run if piece.kind in ("picture", "table") and fits(piece)]
+    results = drawn or [p for p in run if p.kind == "output" and _LABELLED.match(p.text)]
     for piece, following in zip(run, [*run[1:], Piece("")], strict=True):
-        is_the_idea = piece.kind == "code" and (piece.wanted or is_named(piece, said)) and fits(piece)
         if piece in results or (not results and (piece.folded or piece.kind == "table")):
             yield piece
-        elif piece.kind == "code" and (is_the_idea or not results):
+        elif piece.kind == "code" and all(piece.cell != one.cell for one in drawn):
+            is_the_idea = piece.wanted or is_named(piece, said) or wording.ABOUT_CODE.search(said)
+            if results and not (is_the_idea and fits(piece)):
+                continue
             tall = piece.height + following.height
+            results = [one for one in results if one in drawn or one.cell != piece.cell]
             if following.kind == "output" and tall <= fitting.HEIGHT:
-                results = [one for one in results if one is not following]
                 yield replace(piece, kind="output", html=piece.html + following.html, height=tall)
             else:
                 yield piece
@@ -69,8 +74,10 @@ def is_named(code: Piece, said: str) -> bool:
 def fits(piece: Piece) -> bool:
     """Whether one slide can hold a piece. Code may take two steps."""
     if piece.kind == "prose":
-        return all(fitting.height(i, fitting.NORMAL) < fitting.HEIGHT for i in fitting.items(piece.text))
-    return piece.height <= fitting.HEIGHT or (piece.kind == "code" and bool(fitting.halves(piece.text)))
+        tallest = max(fitting.height(item, fitting.NORMAL) for item in fitting.items(piece.text))
+        return tallest <= fitting.HEIGHT
+    has_halves = piece.kind == "code" and bool(fitting.halves(piece.text))
+    return piece.height <= fitting.HEIGHT or has_halves
 
 
 def needs(pieces: list[Piece]) -> dict[Piece, set[Piece]]:
@@ -84,11 +91,13 @@ def needs(pieces: list[Piece]) -> dict[Piece, set[Piece]]:
     for at, piece in enumerate(pieces):
         if piece.kind == "heading":
             openings = {level: one for level, one in openings.items() if 1 < level < piece.level}
-            openings[piece.level] = [one for one in _beside(pieces, at, 1)[:1] if one.kind == "prose"]
+            first = _beside(pieces, at, 1)[:1]
+            openings[piece.level] = [one for one in first if one.kind == "prose"]
         elif not is_summary(pieces, at):
-            words = piece.text.lower() * (piece.kind in ("prose", "predict"))
+            words = piece.text.lower() if piece.kind in ("prose", "predict") else ""
             used = [term for term in defined if re.search(rf"\b{re.escape(term)}s?\b", words)]
-            found[piece].update(*openings.values(), _pointed_at(pieces, at), map(defined.__getitem__, used))
+            found[piece].update(*openings.values(), _pointed_at(pieces, at))
+            found[piece].update(defined[term] for term in used)
             if piece.kind in ("prose", "answer"):
                 defined = dict.fromkeys(wording.terms(piece.text), piece) | defined
     return found
@@ -106,24 +115,37 @@ def _pointed_at(pieces: list[Piece], at: int) -> list[Piece]:
         return [one for one in before if one.kind == "predict"][:1]
     if piece.kind != "prose":
         return words_before + [one for one in after[:1] if one.is_comment]
+    return _behind(piece, before) + _ahead(piece, before, after)
 
-    found, is_comment = [], piece.is_comment
-    in_a_set_up = before and before[0].kind == "prose" and not before[0].is_comment
-    if before and (is_comment or in_a_set_up or _goes_on(piece.text)):
-        found += before[:1] if before[0].kind != "code" else words_before
-    result = [one for one in takewhile(lambda one: one.kind not in WORDS, after) if one.kind != "code"]
-    if fitting.is_paragraph(piece.text) and wording.points_ahead(piece.text):
-        return found + (result or after)[:1]
-    if wording.ABOUT_A_PICTURE.search(piece.text):
-        found += [one for one in [*result * (not is_comment), *before, *after] if one.frames][:1]
-    is_held = after and after[0].kind == "prose" and not fitting.is_paragraph(after[0].text)
-    return found + (after[:1] if is_held else [] if is_comment else result[:1])
+
+def _behind(words: Piece, before: list[Piece]) -> list[Piece]:
+    """A paragraph needs what is before it, unless an episode ended there and it starts afresh."""
+    last = next((one for one in before if one.kind != "code"), None)
+    if last is None:
+        return []
+    has_ended = last is before[0] and (last.kind == "answer" or last.is_comment)
+    return [] if has_ended and not _goes_on(words.text) else [last]
+
+
+def _ahead(words: Piece, before: list[Piece], after: list[Piece]) -> list[Piece]:
+    """A paragraph needs what it announces or sets up, and the picture that it describes."""
+    shown = takewhile(lambda one: one.kind not in WORDS, after)
+    result = [one for one in shown if one.kind != "code"][:1]
+    if fitting.is_paragraph(words.text) and wording.points_ahead(words.text):
+        return result if result and not wording.ABOUT_CODE.search(words.text) else after[:1]
+    found = [] if words.is_comment else result
+    if after and after[0].kind == "prose" and not fitting.is_paragraph(after[0].text):
+        found = after[:1]
+    if wording.ABOUT_A_PICTURE.search(words.text):
+        return found + [one for one in [*found, *before, *after] if one.frames][:1]
+    return found
 
 
 def _is_a_comment(pieces: list[Piece], at: int) -> bool:
     """Whether a paragraph speaks of the result before it, and does not set up the next thing."""
     shown, piece, following = [Piece(""), *pieces, Piece("heading")][at : at + 3]
-    if piece.kind != "prose" or not fitting.is_paragraph(piece.text) or wording.TURNS.match(piece.text):
+    is_paragraph = piece.kind == "prose" and fitting.is_paragraph(piece.text)
+    if not is_paragraph or wording.TURNS.match(piece.text):
         return False
     if shown.kind in ("output", "answer") and following.kind not in ("prose", "heading"):
         return _goes_on(piece.text)
@@ -134,7 +156,10 @@ def _goes_on(text: str) -> bool:
     first = fitting.sentences(text)[0]
     is_short_turn = wording.TURNS.match(first) and len(text) < 60  # "Let us check."
     return bool(
-        not fitting.is_paragraph(text) or first[0].islower() or is_short_turn or wording.LEANS_BACK.match(first)
+        not fitting.is_paragraph(text)
+        or first[0].islower()
+        or is_short_turn
+        or wording.LEANS_BACK.match(first)
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from labkit.slides import fitting
 
-TERM = re.compile(r"(?<![\w`*])\*\*(?!Predict)([^*`]+)\*\*")
+_TERM = re.compile(r"(?<![\w`*])\*\*(?!Predict)([^*`]+)\*\*")
 # How a sentence starts if it goes on from the one before, and if it turns to what comes next.
 LEANS_BACK = re.compile(
     r"[*(]*((This|That|These|Those|Such|Its?|They|Their|Both|Neither|So|But|And|Yet|Then|Next|Last|"
@@ -12,43 +12,47 @@ LEANS_BACK = re.compile(
     r"[^.?:]*\b(these|those|such|too|also|instead|the same|(this|that|it|them)[.?,:]))"
 )
 TURNS = re.compile(r"(Here (is|are|it is|they are)|(Now |So |First )?[Ll]et us|Below)\b")
-POINTS_AHEAD = re.compile(rf"{TURNS.pattern}|.*(\bbelow[.,]|\bin full\.|\bthese \w+[,.]|[:\w,]$)", re.S)
+_POINTS_AHEAD = re.compile(rf"{TURNS.pattern}|.*(\bbelow[.,]|\bin full\.|[:\w,]$)", re.S)
+ABOUT_CODE = re.compile(r"\b(in full|whole method|our version)\b")
 ABOUT_A_PICTURE = re.compile(
-    r"\b([Tt]he (picture|figure|chart|film|diamond|(next )?explorer)|dashed|dotted|panels?|ax[ie]s|framed|"
-    r"[Oo]n the (left|right)|[Ee]ach (dot|bar|box)|"
+    r"\b([Tt]he (picture (shows|on)|figure|film|diamond|triangles)|dashed|dotted|panels?|framed|"
+    r"(vertical|error|budget|this) (axis|scale)|[Oo]n the (left|right)(?! end)|"
+    r"In the picture|colour scale|[Ee]ach (dot|bar|box|tile|line is)|(hollow|filled) dots?|"
     r"(blue|black|grey|red|green|orange|dark|coloured|shaded) \w+)\b"
 )
 _FOR_A_READER = re.compile(
-    r"\b(sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|(next|this) cell|[Ee]xercise|"
-    r"[Yy]our (answer|function)|Write your|terminal and|notebook|the lab)\b|`assert`|"
-    r"^(Now |Then |First )?([Mm]ove (the|\*)|[Cc]hoose (a track|that|\W)|[Tt]ry (it|the|other|some|\W*\d)|"
-    r"[Cc]hange (it|the)|[Gg]o back|Leave the|Watch which)|^(Now r|R)aise .*explorer"
+    r"\b(sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|play from|(next|this) cell|[Ee]xercises?|"
+    r"[Yy]our (answer|function)|Write your|terminal and|notebook|the lab(?! manual)|"
+    r"yourself\.)(?!\w)|`assert`|"
+    r"^(Now |Then |First )?([Mm]ove (the|\*)|[Cc]hoose (a track|that|\W)|[Tt]ry (?!to )|"
+    r"[Cc]hange (it|the)|[Gg]o back|(Leave|Set) the |Watch which)|^(Now r|R)aise .*explorer"
 )
 _ABOUT_PYTHON = re.compile(
-    r"^`[^`]*([a-z]\.[a-zA-Z]|[(\[]|labkit)|`[^`]*(np\.|rng\.|[@|]|\*\*\w)[^`]*`|NumPy|Python|"
-    r"In (the code|`labkit`)|The sign `|into a function|function below"
+    r"^`[^`]*([a-z]\.[a-zA-Z]|[(\[]|labkit)|`[^`]*(np\.|rng\.|[@|]|\*\*[a-z]|=[a-z]+\.)[^`]*`|NumPy|"
+    r"Python|In (the code|`)|The sign `|into a function|function below|Each function returns"
 )
 
 
 def for_the_room(paragraph: str, is_an_answer: bool = False) -> str:
     """Leave out asides in brackets, and what tells a reader to use the notebook or read its Python.
 
-    The sentences after those go on from them, until one brings a term or turns to something shown.
-    The rest of an answer is always kept.
+    What goes on from such a sentence is left out with it, unless it is part of an answer.
 
     >>> for_the_room("Mutation helps. Tick the box. Now it is flat. Each dot is a run.")
     'Mutation helps. Each dot is a run.'
     """
     kept: list[str] = []
-    is_out = False
+    is_doing = is_python = bool(_ABOUT_PYTHON.search(fitting.sentences(paragraph)[0]))
     for part in fitting.sentences(paragraph):
-        starts_afresh = is_an_answer or TURNS.match(part) or terms(part) or ABOUT_A_PICTURE.search(part)
-        is_aside = part.startswith("(") and part.endswith(")")
-        if is_aside and not terms(part):
-            continue
-        is_out = bool(is_out or _ABOUT_PYTHON.search(part)) and not starts_afresh
-        is_out = is_out or bool(_FOR_A_READER.search(part))
-        kept += [] if is_out else [part]
+        stands_alone = (
+            is_an_answer or TURNS.match(part) or terms(part) or ABOUT_A_PICTURE.search(part)
+        )
+        is_told = _FOR_A_READER.search(part) and not TURNS.match(part)
+        is_doing = bool(is_told or (is_doing and not stands_alone))
+        is_python = bool(_ABOUT_PYTHON.search(part) or (is_python and LEANS_BACK.match(part)))
+        is_aside = is_python or (part.startswith("(") and part.endswith(")"))
+        if not is_doing and (not is_aside or terms(part) or TURNS.match(part)):
+            kept.append(part)
     return " ".join(kept)
 
 
@@ -63,14 +67,23 @@ def at_its_turn(paragraph: str) -> list[str]:
     return [" ".join(half) for half in (parts[:turn], parts[turn:]) if half]
 
 
+def key_and_rest(paragraph: str) -> tuple[str, str]:
+    """Cut a paragraph where it starts to say how to read a picture. That part is given first."""
+    parts = fitting.sentences(paragraph)
+    cut = next((n for n, part in enumerate(parts) if ABOUT_A_PICTURE.search(part)), len(parts))
+    return " ".join(parts[cut:]), " ".join(parts[:cut])
+
+
 def points_ahead(paragraph: str) -> bool:
     """Whether a paragraph announces something."""
-    return any(POINTS_AHEAD.match(part) for part in fitting.sentences(paragraph))
+    return any(_POINTS_AHEAD.match(part) for part in fitting.sentences(paragraph))
 
 
 def terms(text: str) -> set[str]:
     """Give the new terms of a text: a few words in bold, but not a bold sentence."""
-    return {term.lower() for term in TERM.findall(text) if re.fullmatch(r"(\S+ ){0,3}\S*[^.?]", term)}
+    return {
+        term.lower() for term in _TERM.findall(text) if re.fullmatch(r"(\S+ ){0,3}\S*[^.?]", term)
+    }
 
 
 def asking(question: str) -> str:
