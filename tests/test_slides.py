@@ -135,7 +135,7 @@ def test_words_that_point_at_something_come_with_it_or_not_at_all():
 
 
 def test_a_list_stays_with_the_sentence_that_announces_it():
-    filler = "A cart runs on a rail. " * 22
+    filler = "A cart runs on a rail. " * 30
     seen = shown(f"{filler}\n\nThree things happen.\n\n1. Sense.\n2. Act.\n3. Move.")
     assert len(seen) == 2 and seen[1].startswith("Three things happen") and "3. Move" in seen[1]
 
