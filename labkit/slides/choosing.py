@@ -73,9 +73,9 @@ def _worths(pieces: list[Piece]) -> dict[Piece, float]:
                 AIMED_AT if is_aim or is_formula else 2 if is_steps else 1 if terms else 0
             )
         elif piece.kind in ("code", "output"):
-            is_chore = re.search(r"evolve_many|\bruns\b", piece.text)
-            is_spoken_of = is_named(piece, earlier.text) and not is_chore
+            is_spoken_of = is_named(piece, earlier.text)
             worth[piece] = AIMED_AT if is_named(piece, heading.text) else 2 * is_spoken_of
+            worth[piece] *= not re.search(r"evolve_many|\bruns\b", piece.text)  # an experiment
         else:
             worth[piece] = 8 if piece.is_explorer else AIMED_AT if piece.frames else 2
         has_ended = has_ended or heading.text == "Take-aways"

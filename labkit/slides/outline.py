@@ -170,7 +170,8 @@ class _Outline:
         slide = self._add(piece.kind, [*lead, piece], _joined(lead))
         if piece.frames:
             slide.frames, slide.size = piece.frames[1:] or piece.frames, SMALL
-            if fitting.height(slide.above, SMALL) > TWO_LINES and not piece.is_explorer:
+            is_large = slide.frames[0].is_tall or fitting.height(slide.above, SMALL) > TWO_LINES
+            if is_large and (not piece.is_explorer or (is_answered and slide.frames[0].is_tall)):
                 slide.above = ""  # it would make the picture small, so it is the first step
             slide.room = STEP if slide.above else WITH_A_PICTURE
             if slide.frames[0].is_tall and not slide.above:
@@ -186,6 +187,8 @@ class _Outline:
             slide.room = min(left - fitting.height(slide.above, slide.size), ALONE)
             if has_words and left < WITH_A_PICTURE and piece.is_narrow and not lead:
                 slide.is_side_by_side, slide.room = True, HEIGHT
+            if piece.kind == "table" and slide.room >= STEP:
+                slide.say(piece.text)  # a caption that had no room over it
         return slide
 
     def _predict(self, question: Piece) -> None:
@@ -203,11 +206,14 @@ class _Outline:
         still = [Frame(one.png, one.alt) for one in evidence.frames[:1]]
         still = still if is_asked_for and not evidence.folded else []
         room = HEIGHT - 70 - fitting.height(question.text, NORMAL, WIDTH - 50) - 310 * len(still)
+        fits_beside = fitting.height(question.text, NORMAL, BESIDE - 50) < HEIGHT - 70
+        is_beside = fits_beside and any(frame.is_tall for frame in still)
+        room = 0 if is_beside else room
         key = self._key([p for p in rest if p.kind == "prose"], evidence, still, room)
 
         lead = self._lead(room, question)
         slide = self._add("predict", [*lead, question], _joined(lead))
-        slide.below, slide.frames = [question.text], still
+        slide.below, slide.frames, slide.is_side_by_side = [question.text], still, is_beside
         is_short = fitting.height(_joined([*lead, question]), LARGE, WIDTH - 50) <= HEIGHT - 120
         slide.size = LARGE if is_short and not still else NORMAL
 

@@ -170,14 +170,16 @@ def _table(html: Markup) -> Piece:
     return Piece("table", html=html, height=tall, is_narrow=beside == fitting.table_height(rows))
 
 
-def _shortened(html: str) -> Piece:
-    """A table of results that is too large for a slide loses its caption and its last columns."""
-    table = _table(rendering.output_html(Output("html", html)))
-    shorter = re.sub("<caption.*?</caption>", "", html, flags=re.S)
-    if shorter == html and len(re.findall(r"<t[hd]\b", html.partition("</tr>")[0])) > 4:
-        shorter = re.sub(r"<t[hd]\b(?:(?!<t[hd]\b).)*?</tr>", "</tr>", html, flags=re.S)
-    is_too_large = table.height > fitting.HEIGHT - fitting.STEP and not table.is_narrow
-    return _shortened(shorter) if is_too_large and shorter != html else table
+def _shortened(html: str, caption: str = "") -> Piece:
+    """Make a large table of results fit. Its caption is said under it, or its last columns go."""
+    table = replace(_table(rendering.output_html(Output("html", html))), text=caption)
+    if table.height <= fitting.HEIGHT - fitting.STEP or table.is_narrow:
+        return table
+    if found := re.search("<caption[^>]*>(.*?)</caption>", html, re.S):
+        return _shortened(html.replace(found[0], ""), unescape(found[1]))
+    narrower = re.sub(r"<t[hd]\b(?:(?!<t[hd]\b).)*?</tr>", "</tr>", html, flags=re.S)
+    columns = len(re.findall(r"<t[hd]\b", html.partition("</tr>")[0]))
+    return _shortened(narrower) if columns > 4 and narrower != html else table
 
 
 def _output(output: dict[str, Any]) -> Iterator[Piece]:

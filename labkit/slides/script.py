@@ -147,6 +147,8 @@ def _is_a_comment(pieces: list[Piece], at: int) -> bool:
     is_paragraph = piece.kind == "prose" and fitting.is_paragraph(piece.text)
     if not is_paragraph or wording.TURNS.match(piece.text):
         return False
+    if following.kind == "predict" and not wording.ABOUT_A_PICTURE.search(piece.text):
+        return False
     if shown.kind in ("output", "answer") and following.kind not in ("prose", "heading"):
         return _goes_on(piece.text)
     return shown.kind in ("picture", "table", "output", "answer")

@@ -22,10 +22,10 @@ ABOUT_A_PICTURE = re.compile(
 )
 _FOR_A_READER = re.compile(
     r"\b(sliders?|[Cc]lick|[Tt]ick|[Dd]rag|[Pp]ress|Play|play from|(next|this) cell|[Ee]xercises?|"
-    r"[Yy]our (answer|function)|Write your|terminal and|notebook|the lab(?! manual)|"
-    r"yourself\.)(?!\w)|`assert`|"
-    r"^(Now |Then |First )?([Mm]ove (the|\*)|[Cc]hoose (a track|that|\W)|[Tt]ry (?!to )|"
-    r"[Cc]hange (it|the)|[Gg]o back|(Leave|Set) the |Watch which)|^(Now r|R)aise .*explorer"
+    r"[Yy]our (answer|function)|Write your|terminal and|notebook|the lab(?! manual))\b|"
+    r"`assert`|^(Now |Then |First )?([Mm]ove (the|\*)|[Cc]hoose (a track|that|\W)|"
+    r"[Tt]ry (?!to )|[Cc]hange (it|the)|[Gg]o back|(Leave|Set) the |Watch which)|"
+    r"^(Now r|R)aise .*explorer"
 )
 _ABOUT_PYTHON = re.compile(
     r"^`[^`]*([a-z]\.[a-zA-Z]|[(\[]|labkit)|`[^`]*(np\.|rng\.|[@|]|\*\*[a-z]|=[a-z]+\.)[^`]*`|NumPy|"
