@@ -167,7 +167,8 @@ def _table(html: Markup) -> Piece:
     captions = re.findall("<caption>(.*?)</caption>", plain)
     tall = fitting.table_height(rows) + 2 * fitting.height("".join(captions), fitting.SMALL)
     beside = fitting.table_height(rows, fitting.WIDTH - fitting.BESIDE - fitting.GAP)
-    return Piece("table", html=html, height=tall, is_narrow=beside == fitting.table_height(rows))
+    is_narrow = beside == fitting.table_height(rows) <= fitting.HEIGHT
+    return Piece("table", html=html, height=tall, is_narrow=is_narrow)
 
 
 def _shortened(html: str, caption: str = "") -> Piece:
