@@ -91,6 +91,7 @@ def check_budget(student: Student) -> None:
     for label, count, hint in (
         ("elite-counted", size + generations * size, elite),
         ("start-forgotten", generations * (size - 1), start),
+        ("off-by-one", size + (generations - 1) * (size - 1), "The start is not one of the 50."),
         ("start-forgotten", generations * size, f"{start} {elite}"),
     ):
         if same(given, count):

@@ -733,7 +733,7 @@ class GaussianMutation(GeneMutation):
             k + 1: f"{a:g}σ to {self._EDGES[k + 1]:g}σ" for k, a in enumerate(self._EDGES[:-1])
         }
         names |= {0: "below -2.3σ", 7: "above 2.3σ", self._STAYS: "none"}
-        names |= {self._AT_LOW: "a stop at the low end", self._AT_HIGH: "a stop at the high end"}
+        names |= {self._AT_LOW: "as far as the low end", self._AT_HIGH: "as far as the high end"}
         return {"what": "the move", "place": "gene", "names": names | {self._OUTSIDE: "outside"}}
 
     def stand_in(self, *arguments: Any) -> Any:

@@ -72,6 +72,9 @@ class Mistake(Exception):
         self.picture = picture
         self.rerun = rerun
         self.retest: Callable[[Any], float] = lambda backend: True
+        #: Whether the hint gives the whole cause, and which arguments a right answer may ignore.
+        self.explained = False
+        self.needless: set[int] = set()
 
 
 @dataclass(frozen=True)

@@ -78,12 +78,15 @@ def as_cell(source, namespace):
     return namespace
 
 
-def line_at_fault(name, source):
+def line_at_fault(name, source, beside_the_cause=False):
     lab, task = load_lab(name), source.split("def ")[-1].partition("(")[0]
     with harness.solved(lab, lab.variant(1)) as namespace:
         before = dict(as_cell(source, namespace))
         marker = harness.marker(lab, lab.variant(1), namespace)
-        line = marker.line_at_fault(marker.verdict(task))
+        verdict = marker.verdict(task)
+        if student := marker._student_behind(verdict):
+            student.mistakes[0].explained &= beside_the_cause
+        line = marker.line_at_fault(verdict)
         assert namespace.keys() == before.keys()
         assert all(namespace[name] is value for name, value in before.items())
         assert sys.getprofile() is None
@@ -121,6 +124,12 @@ def test_the_same_mistake_twice_is_found_and_so_are_two_different_ones():
     two = TOTAL.replace("amounts[at]", "packing[at]").replace("== 1", "== 2")
     found = line_at_fault("rucksack", two)
     assert found.startswith("Two small") and "== 2" in found and "result += packing" in found
+
+
+def test_beside_a_named_cause_no_question_points_another_way():
+    short = TOTAL.replace("range(", "range(1, ")
+    assert line_at_fault("rucksack", short, True) == "Look at `for at in range(1, len(packing)):`."
+    assert "or add to it?" in line_at_fault("rucksack", TOTAL.replace("+=", "="), True)
 
 
 def test_a_loop_that_returns_on_every_way_is_told():
@@ -224,4 +233,4 @@ def test_an_exercise_names_the_line_too():
     source = "def windowed(fitness):\n    lead = fitness - fitness.max()\n"
     source += "    return lead / lead.sum() if lead.any() else np.ones(len(lead)) / len(lead)"
     verdict = exercises.windowed.check(as_cell(source, {"np": np})["windowed"])
-    assert verdict.hint.endswith("`lead = fitness - fitness.max()`. Is `max` what you need?")
+    assert verdict.hint.endswith("`lead = fitness - fitness.max()`.")

@@ -143,6 +143,9 @@ class Returns(Stage):
         if run.key(returned) in bests:
             return "Yours was the best of an earlier population, and a later child has beaten it."
         last = run.generations[-1].children if run.generations else []
+        if run.generations and (alive := run.loop.survival.after(run.generations[-1])):
+            seen = (genes for old in run.generations for genes in (*old.parents, *old.children))
+            last = [genes for genes in seen if run.key(genes) in alive]
         if len(last) > 2 and not min(last) < returned < max(last):
             return (
                 "Yours comes first or last in the order of its genes, as when `min` or `max` is"

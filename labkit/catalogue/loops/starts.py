@@ -224,6 +224,8 @@ class RandomReals(RandomStart):
         if not inside or (whole and not plausible(student, below, shares.size, edges)):
             got = f"a mean of {rows.mean():.2g}, from {rows.min():.2g} to {rows.max():.2g}"
             hint = f"The first genes are not spread as they should be. {self.draw}"
+            if not (rows % 1).any():
+                hint = "The first genes are all whole numbers. Draw real numbers, with fractions."
             raise run.call.mistake("uneven-start", hint, "the spread of the task", got)
         if whole and rows.shape[1] > 1:
             both = ((shares[:, 0] < 0.5) == (shares[:, 1] < 0.5)).sum()

@@ -76,7 +76,7 @@ class Elitism(Survival):
         if others.total() > count:
             label, hint = self._why_others(generation, new, others)
             expected = "the children and the elite to be the next population"
-            got = f"the next had {others.total()} that were not children"
+            got = f"{others.total()} in the next had the {run.loop.word} of no child"
             raise generation.fault(label, hint, expected, got)
         elite = Counter(run.ranked(generation.population)[:count])
         if elite - new or others - elite:
@@ -111,8 +111,14 @@ class Elitism(Survival):
         if others <= old:
             hint = f"{others.total()} or more of the old generation survive. The elite is {count}."
             return "old-ones-survive", hint
+        if others.keys() - set(run.ranked(old)[:count]) and others.keys() <= old.keys():
+            hint = "Some parents go on in place of children. A child goes on even if it is worse."
+            return "old-ones-survive", hint
         if others.keys() <= children.keys() | set(run.ranked(old)[:count]):
-            return "copies", "Some individuals go on more than once, in place of other children."
+            return "copies", (
+                "Some individuals go on more than once, in place of other children. A child goes on"
+                " even if it is worse than its parents."
+            )
         return "strangers", "The new population holds individuals that were not bred in it."
 
     def _why_no_elite(self, generation: Generation, others: Counter[Key]) -> tuple[str, str]:
@@ -305,6 +311,9 @@ class Survivors(Survival, Part):
                 old, new = (offered & parents).total(), ((offered - parents) & children).total()
                 more = offered.total() - old - new
                 hint += f" It gets {old} of the parents, {new} of the children, and {more} more."
+                earlier = run.keys(generation.previous.children if generation.previous else ())
+                if earlier and earlier <= offered - parents - children:
+                    hint += " Those are earlier children: start that list afresh each time."
             expected = show(list((parents + children).elements()))
             raise generation.fault(label, hint, expected, f"it got {show(calls[0].arguments[0])}")
         if calls[0].arguments[1] != run.size:

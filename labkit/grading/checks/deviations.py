@@ -92,8 +92,9 @@ def _together(law: Law, rows: np.ndarray, words: Words) -> Deviation:
     if equal / n > chance and distances(equal, n, chance) > _CLEAR:
         hint += (
             f" {words.what.capitalize()} is the same at {pair} in {equal / n:.0%} of calls, not "
-            f"{chance:.0%}: they move together, as when one random draw serves for several."
+            f"{chance:.0%}: they move together"
         )
+        hint += ", as when one random draw serves for several." if equal == n else "."
         return seen._replace(label="one-draw-for-all", hint=hint)
     return seen._replace(label="not-independent", hint=f"{hint} {seen.hint}")
 

@@ -80,6 +80,7 @@ def expect_chances(
     one_row_a_call = len(outcomes[at]) == len(samples[at])
     call = samples[at][seen.row if one_row_a_call else 0]
     mistake = call.mistake(label, told, seen.expected, seen.got, seen.picture)
+    mistake.explained = any(told == known.hint for known in wrong)
     mistake.retest = partial(_may_follow, samples[at], (law, *also), read)
     raise mistake
 

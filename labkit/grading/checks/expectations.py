@@ -1,5 +1,6 @@
 """Checks that most tasks need: right values, right shapes, honest use of arguments."""
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -11,10 +12,11 @@ from labkit.grading.checks.circumstances import only_when
 from labkit.grading.checks.diagnosis import NO_RETURN, diagnose, wrong_kind
 from labkit.grading.checks.keys import exchanged
 from labkit.grading.checks.student import Answer, Student
-from labkit.grading.checks.values import as_numbers, show
+from labkit.grading.checks.values import as_numbers, same, show
 from labkit.grading.running.crashes import REMEMBERS
 from labkit.grading.running.messages import Function, as_data
-from labkit.grading.verdicts import Mistake
+from labkit.grading.running.watchdog import TimeLimit, time_limit
+from labkit.grading.verdicts import VAGUE, Mistake
 
 
 def _size(value: Any) -> tuple[int, float]:
@@ -68,10 +70,28 @@ def expect_values(
             report(trials, hint, wrong, right)
         except Mistake as mistake:
             mistake.retest = partial(_come_right, trials, read)
+            if mistake.label in VAGUE and not student.in_a_hurry:
+                mistake.needless = _needless(trials, right)
             raise
     if not may_change:
         expect_unchanged(calls)
     return calls
+
+
+def _needless(trials: list[Trial], right: Callable[..., Any]) -> set[int]:
+    """Find the whole numbers among the arguments that could be 1 larger, and change no result."""
+
+    def matters(trial: Trial, at: int) -> bool:
+        case = list(trial.call.arguments)
+        try:
+            case[at] = operator.index(case[at]) + 1
+            with time_limit(1):  # `right` was not written for every argument
+                return not same(right(*case), trial.expected)
+        except (Exception, TimeLimit):
+            return True
+
+    places = range(len(trials[0].call.arguments))
+    return {at for at in places if not any(matters(trial, at) for trial in trials)}
 
 
 def _come_right(trials: list[Trial], read: Callable[[Any], Any] | None, backend: Backend) -> float:
@@ -102,7 +122,9 @@ def report(
         first.call.expect_no_crash(only_when(trials, lambda trial: bool(trial.call.crash)))
     call, facts = failed[0].call, (show(failed[0].expected), show(failed[0].got))
     if cause and cause.complete:
-        raise call.mistake(cause.label, cause.hint, *facts)
+        mistake = call.mistake(cause.label, cause.hint, *facts)
+        mistake.explained = True
+        raise mistake
     where = "" if cause and cause.always else only_when(returned, lambda trial: not trial.passed)
     seen = [cause.hint if cause else "", where, hint]
     label = cause.label if cause else "wrong-value"
@@ -135,7 +157,7 @@ def expect_unchanged(calls: Iterable[Call]) -> None:
             before = (call.passed or call.arguments)[position]
             if isinstance(before, (list, tuple, np.ndarray)) and as_data(before) != after:
                 why = "It can happen after `b = a`, which only gives a list a second name."
-                if any(isinstance(row, list) for row in before):
+                if any(isinstance(row, list) and row not in after for row in before):
                     why = "It holds lists, and `a.copy()` and `list(a)` share them: copy each row."
                 if isinstance(before, np.ndarray):
                     why = "This one is an array: `b = a`, `a[:]`, `ravel` and `asarray` copy none."

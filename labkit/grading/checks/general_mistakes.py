@@ -175,7 +175,9 @@ def misread(trials: Sequence[Trial], right: Callable[..., Any]) -> Iterator[Gene
     for at in (at for at in places if isinstance(call.arguments[at], (int, float))):
         name = call.parameter(at)
         right_for = list(dict.fromkeys(t.call.arguments[at] for t in trials if t.passed))
-        for fixed in dict.fromkeys([*right_for[:3], call.arguments[at], 0, 1]):
+        values = dict.fromkeys([*right_for[:3], call.arguments[at], 0, 1])
+        # Among several values, one often fits a yes or a no by luck.
+        for fixed in () if all(trial.got in (0, 1) for trial in trials) else values:
             words = (
                 f"is as if {name} were always {fixed}. Use the {name} that is passed in, not a"
                 " fixed number or a variable from outside the function"

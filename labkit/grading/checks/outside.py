@@ -62,7 +62,8 @@ def argument_ignored(
             return _told(guess, mistake)
     if plain:
         return _told(plain, mistake)
-    unused = [each for each in call.parameters[: len(call.arguments)] if each in found["unused"]]
+    given = enumerate(call.parameters[: len(call.arguments)])
+    unused = [each for at, each in given if each in found["unused"] and at not in mistake.needless]
     if unused and mistake.label in {*VAGUE, "constant"}:
         mistake.label = "argument-ignored"
         mistake.hint = f"Your function never uses {listed(unused)}. {mistake.hint}"

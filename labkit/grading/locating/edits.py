@@ -7,7 +7,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from labkit.grading.locating import expressions, statements
 from labkit.grading.locating.expressions import Place
@@ -22,6 +22,7 @@ class Edit(NamedTuple):
     question: str
     source: str
     is_a_guess: bool = False
+    changes: Literal["expression", "statement", "layout"] = "statement"
 
 
 def edits(source: str) -> Iterator[Edit]:
@@ -128,9 +129,8 @@ def _edit(lines: list[bytes], codes: dict[ast.expr, str], question: str) -> Edit
         first, end = node.lineno - 1, node.end_lineno or node.lineno
         head, tail = new[first][: node.col_offset], new[end - 1][node.end_col_offset :]
         new[first:end] = [head + f"{GUARD}(({codes[node]}))".encode() + tail]
-    return Edit(
-        lines[next(iter(codes)).lineno - 1].decode().strip(), question, b"\n".join(new).decode()
-    )
+    line = lines[next(iter(codes)).lineno - 1].decode().strip()
+    return Edit(line, question, b"\n".join(new).decode(), changes="expression")
 
 
 def _misspelt(lines: list[bytes], function: ast.stmt) -> Iterator[Edit]:
@@ -162,4 +162,5 @@ def _whole_lines(
                 block[at:] = rest
                 source = ast.unparse(function)
                 block[:] = whole
-                yield Edit(lines[line.lineno - 1].decode().strip(), question, source)
+                edit = Edit(lines[line.lineno - 1].decode().strip(), question, source)
+                yield edit._replace(changes="layout") if rule in statements.MOVES else edit

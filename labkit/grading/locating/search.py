@@ -105,7 +105,7 @@ def _small_change(
     nearer = []
     for one in tried(sources):
         if one.passes:
-            return _told(one.edits, sources)
+            return (_beside_a_cause if mistake.explained else _told)(one.edits, sources)
         nearer += [one] * (one.nearness > 0)
     if mistake.label not in _UNEXPLAINED:  # two changes can undo a known cause in an odd way
         return ""
@@ -129,6 +129,13 @@ def _edits(sources: Sources) -> Iterator[tuple[str, Edit]]:
     """Take turns among the functions, so that the likelier changes of each come first."""
     each = [zip(itertools.repeat(key), edits(source)) for key, source in sources.items()]
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*each)))
+
+
+def _beside_a_cause(found: Sequence[Edit], sources: Sources) -> str:
+    """Another sign, or a line in another place, may get round the cause and not mend it."""
+    (edit,) = found
+    shorter = {"expression": f"Look at `{clip(edit.line, 120)}`.", "layout": ""}
+    return shorter.get(edit.changes, _told(found, sources))
 
 
 def _told(found: Sequence[Edit], sources: Sources) -> str:

@@ -142,3 +142,4 @@ RULES: list[Rule] = [
     _out_of_order,
     _not_deep_enough,
 ]
+MOVES: list[Rule] = [_too_deep, _out_of_order, _not_deep_enough]

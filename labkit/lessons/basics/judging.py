@@ -58,7 +58,7 @@ def judge_breed(student: Student, breed: Any) -> None:
     apart = "Your two children have different parents. Select once, and cross once."
     mistakes = [*MISTAKES, ("two-couples", Breeding().strangers, apart)]
     known = [Wrong(label, of_case(law), hint) for label, law, hint in mistakes]
-    hint = f"{_POSITIONS} Use the lesson's `select`, then `crossover`, then `mutate` on each child."
+    hint = f"{_POSITIONS} Call `select` once and `crossover` once, and then `mutate` on each child."
     expect_chances(student, samples, of_case(Breeding().pair), hint, known, **_WORDS)
 
 
