@@ -64,7 +64,7 @@ def test_a_drawing_that_cannot_be_a_track_is_explained_and_the_next_one_works():
     film.set(line=((5, 5), (6, 5), (6, 6)))
     assert "draw another loop" in film.caption
     film.set(line=((5, 5), (60, 5), (60, 50)))
-    assert film.caption == "Parked: drives 0 metres."
+    assert film.caption == "Parked: gets nowhere."
 
 
 def test_in_a_browser_a_film_plays_and_takes_drawings_and_clicks(film, browser_program, tmp_path):

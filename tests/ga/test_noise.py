@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from labkit import experiments, ga, strategies
@@ -35,6 +35,7 @@ def test_the_default_ga_beats_guessing():
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
+@example(budget=48, pause=0, parts={"local_search": ga.LocalSearch(0.5, 2, inherit=False)})
 @given(
     budget=st.integers(16, 900),
     pause=st.integers(0, 12),

@@ -117,7 +117,7 @@ class Call:
             )
         values = np.array(answer, dtype=float)  # a copy, in case the function reuses its array
         if values.shape != (len(individuals), *(self.each_shape or ())) or self.each_shape is None:
-            values = self._reshaped(values, len(individuals))
+            values = self._reshaped(values, individuals)
         if math.isnan(values.item(values.argmax())):  # a NaN, if there is one, wins
             guilty = individuals[np.argwhere(np.isnan(values))[0, 0]]
             shown = np.array2string(np.asarray(guilty), threshold=20)
@@ -129,7 +129,8 @@ class Call:
             raise error
         return values
 
-    def _reshaped(self, values: Array, count: int) -> Array:
+    def _reshaped(self, values: Array, individuals: Array) -> Array:
+        count = len(individuals)
         fits = values.shape[:1] == (count,) and values.ndim <= 2 and values.size > 0
         if fits and self.each_shape is None:
             return values.reshape(count, -1)
@@ -147,9 +148,11 @@ class Call:
                 columns = f"{self.each_shape[0]} columns, {self.which}"
             rule = f"{count} rows, one for each individual, and {columns}"
             more = " np.column_stack([first, second]) puts values side by side."
+        if not fits or values.shape == np.shape(individuals):  # or one value for each gene
+            more += f" {HINT}"
         raise ValueError(
             f"The {self.name} function must return {rule}, "
-            f"but it returned shape {values.shape}.{more}" + f" {HINT}" * (not fits)
+            f"but it returned shape {values.shape}.{more}"
         )
 
 

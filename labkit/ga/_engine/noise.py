@@ -55,7 +55,9 @@ class NoiseWatch:
 
     def _ask_again(self, newcomers: Population) -> None:
         """Repeat the very same call. A fitness that is scaled by the population is not noisy."""
-        if newcomers.size <= self.runs.unspent and not self.runs.settings.cache:
+        # In the middle of a step, the budget must also last for the rest of it, such as learning.
+        needed = newcomers.size if self.runs.population is None else self.search.cost
+        if needed <= self.runs.unspent and not self.runs.settings.cache:
             again = self.search.evaluate(newcomers.tested)
             self.asked = True
             if _differ(newcomers, again):
