@@ -1,5 +1,6 @@
 """Settings that all tests share."""
 
+import gc
 import os
 import shutil
 import signal
@@ -11,6 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 os.environ["LABKIT_PROGRESS"] = "off"  # the tests solve every exercise, but not for the learner
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill every core
 # A shell's background job ignores Ctrl+C, and would pass that on to the programs that tests stop.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -30,6 +32,12 @@ def find_program(program):
             return path
     stop = pytest.fail if os.environ.get("LABKIT_REQUIRE_TOOLS") == "1" else pytest.skip
     stop(f"{program} is not on PATH")
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from going through thousands of tests again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)

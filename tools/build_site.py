@@ -4,6 +4,7 @@ It needs the `site` extra. The lessons are shown as they are stored, so nothing 
 """
 
 import argparse
+import gc
 import pkgutil
 import re
 import shutil
@@ -107,6 +108,7 @@ def main() -> int:
         write_reference(pages / "reference")
         options = ["--quiet", "--fail-on-warning", "--conf-dir", ROOT / "tools/site"]
         options += ["--doctree-dir", Path(scratch, "doctrees")]
+        gc.set_threshold(1_000_000)  # Sphinx makes millions of nodes, and frees few
         status = build_main([*map(str, options), str(pages), str(built)])
         shutil.copytree(built, site, dirs_exist_ok=True)
     print(f"Open {site / 'index.html'}" + " (but see the warnings above)" * bool(status))

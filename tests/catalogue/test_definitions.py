@@ -1,5 +1,8 @@
 """Every definition passes its own stand-in, and catches and names each of its known mistakes."""
 
+import functools
+import pickle
+
 import pytest
 
 from labkit import catalogue as c
@@ -42,13 +45,12 @@ def answer(definition, *mistakes):
     wrong = definition.making(*mistakes)
     if not isinstance(definition, Random):
         return wrong.right
-    cases = {}
+    # Not a dictionary: the checker would try every call with and without what that holds.
+    case_of = functools.cache(lambda given: wrong.on(*pickle.loads(given)))
 
     def draw(*arguments):
         *given, rng = arguments
-        if repr(given) not in cases:
-            cases[repr(given)] = wrong.on(*given)
-        return cases[repr(given)].draw(rng)
+        return case_of(pickle.dumps(given)).draw(rng)
 
     return draw
 

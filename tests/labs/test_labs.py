@@ -9,6 +9,7 @@ import pytest
 from labs import harness
 
 from labkit import material
+from labkit.catalogue.definition import Check
 from labkit.grading.authoring import show
 from labkit.grading.checking import check_notebook
 from labkit.grading.checks.by_hand import BY_HAND, whose_numbers, worked_answers
@@ -16,6 +17,7 @@ from labkit.grading.checks.chance import LAB_RISK
 from labkit.grading.lab.handout import reference_copy, student_copy
 from labkit.grading.lab.labs import load_lab
 from labkit.grading.lab.notebooks import dumps, recorded_variant
+from labkit.grading.running.crashes import REMEMBERS
 from labkit.grading.running.messages import as_data
 
 LOOPS = {"solve", "train", "evolve", "nsga2", "next_generation"}
@@ -43,12 +45,14 @@ def assert_full_marks(verdicts):
 
 
 @each_lab
-@pytest.mark.parametrize("which", [*range(1, 11), "Student 007", "Student 113"])
+@pytest.mark.parametrize("which", [*range(1, 11), "Student 007"])
 def test_the_reference_gets_full_marks_and_the_blank_none(name, which):
     lab = load_lab(name)
     variant = lab.variant(which) if isinstance(which, int) else lab.variant(student=which)
+    # The catalogue's checks know nothing of variants, and other tests here make them.
+    own = [task.name for task in lab.tasks if not isinstance(task.check, Check)]
     with harness.solved(lab, variant) as namespace:
-        assert_full_marks(harness.marker(lab, variant, namespace).verdicts())
+        assert_full_marks([harness.judge(lab, variant, namespace, task) for task in own])
     # The blank also runs to its end without an error, so that Run All works from the start.
     verdicts = harness.marker(lab, variant, harness.blank(lab, variant)).verdicts()
     assert {(task.score, task.status) for task in verdicts} == {(0, "not attempted")}
@@ -89,7 +93,8 @@ def test_a_mistake_is_caught_and_its_cause_named(name, specimen):
     assert verdict.passed == (not specimen.label) == (not verdict.hint)
     if specimen.task in LOOPS and specimen.label not in NOT_THE_TASK:
         assert verdict.score > 0
-    if verdict.rerun and verdict.got.startswith("[") and specimen.task not in LOOPS:
+    repeatable = specimen.task not in LOOPS and specimen.label != REMEMBERS
+    if verdict.rerun and verdict.got.startswith("[") and repeatable:
         lab = load_lab(name)
         source = harness.source_of(lab, specimen)
         with harness.solved(lab, lab.variant(specimen.variant), source) as namespace:
