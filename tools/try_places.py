@@ -113,7 +113,7 @@ def work_in_jupyter(page: Page, url: str, home: Path, teacher: Class, picture: P
     """With the lesson open, do the rest. `url` is followed by a notebook's name to open it."""
     jupyter = JupyterLab(page, url, "")
     jupyter.wait_until_idle(LESSON)
-    wake = page.get_by_role("button", name="Run the lesson down to here")
+    wake = page.get_by_role("button", name="Run the notebook down to here")
     if page.locator(".labkit-otherwise").first.is_visible():  # not signed here: follow the words
         jupyter.run_cell(0)
         jupyter.run_cell(2)

@@ -36,7 +36,7 @@ _WAKE = Path(__file__).with_name("wake.js").read_text(encoding="utf-8")
 def wake_line() -> str:
     """Say how to wake an explorer. Its own cell alone would fail without the cells above it."""
     by_hand = "<i>run the cells above it, from the top, and then its own cell.</i>"
-    button = place.button("Run the lesson down to here", by_hand, _WAKE)
+    button = place.button("Run the notebook down to here", by_hand, _WAKE)
     return f'<div class="labkit-wake"><i>This explorer is asleep. To wake it:</i> {button}</div>'
 
 

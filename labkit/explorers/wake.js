@@ -1,4 +1,4 @@
-// Run the lesson down to this button's cell. `place.button` gives `notebook`, `command` and `pause`.
+// Run the notebook down to this button's cell. `place.button` gives `notebook`, `command` and `pause`.
 // JupyterLab's own Run All Above wipes every cell's outputs first, and an error leaves them wiped.
 // So we run one cell at a time, and stay at a cell that fails.
 const active = () => notebook.querySelector('.jp-Cell.jp-mod-active');
@@ -38,7 +38,7 @@ for (let place = 0; place <= last; place++) {
     const note = document.createElement('p');
     note.setAttribute('role', 'alert');
     note.style = 'border-left: 4px solid #e69f00; padding: 8px; font-weight: bold';
-    note.textContent = 'The lesson stopped at this cell. When it runs, wake the explorer again.';
+    note.textContent = 'The run stopped at this cell. When it runs, wake the explorer again.';
     [...cell.querySelectorAll('.jp-OutputArea-output')].at(-1)?.prepend(note);
     return cell.scrollIntoView({ block: 'center' });
   }

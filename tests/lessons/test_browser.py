@@ -57,7 +57,7 @@ def test_on_the_second_day_a_saved_lesson_shows_stills_that_wake(page, tmp_path)
     (tmp_path / "data").mkdir()
     NotebookNotary(data_dir=str(tmp_path / "data")).sign(nbformat.read(LESSON, as_version=4))
     count = len(reading.stills(LESSON))
-    wake = page.get_by_role("button", name="Run the lesson down to here")
+    wake = page.get_by_role("button", name="Run the notebook down to here")
 
     def outputs():
         return " ".join(page.locator(".jp-OutputArea").all_inner_texts())
@@ -94,7 +94,7 @@ def test_waking_stops_at_an_error_and_wipes_nothing(page, tmp_path):
     cells = ["assert not __import__('os').path.exists('trouble')", "", "print('kept')", SLOW_BAR]
     cells = [*map(new_code_cell, cells), new_markdown_cell("text\n\n" * 60), new_code_cell(SMALL)]
     write(tmp_path / "a.ipynb", *cells)
-    wake = page.get_by_role("button", name="Run the lesson down to here")
+    wake = page.get_by_role("button", name="Run the notebook down to here")
     still = page.locator(".labkit-still")
     with serve(tmp_path, page, tmp_path) as lab:
         lab.open("a.ipynb")
@@ -107,7 +107,7 @@ def test_waking_stops_at_an_error_and_wipes_nothing(page, tmp_path):
 
         (tmp_path / "trouble").touch()
         wake.click()
-        expect(page.get_by_text("The lesson stopped at this cell")).to_be_in_viewport()
+        expect(page.get_by_text("The run stopped at this cell")).to_be_in_viewport()
         expect(lab.cell(2).locator(".jp-OutputArea-output")).to_have_text("kept")
         expect(still).to_contain_text("n: 9")
         (tmp_path / "trouble").unlink()
@@ -242,7 +242,7 @@ class TestAnExplorer:
         expect(status).to_contain_text("too far")
 
     def test_falls_asleep_when_its_kernel_restarts_or_ends(self, lab, page, status):
-        wake = page.get_by_role("button", name="Run the lesson down to here")
+        wake = page.get_by_role("button", name="Run the notebook down to here")
         page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
         wake.click()
         expect(status).to_contain_text("n=0 1")

@@ -42,6 +42,6 @@ def test_a_lesson_is_stored_clean_and_a_failing_one_is_left_alone(tmp_path):
     assert "&lt;n&gt; is 1." in "".join(note["data"]["text/html"])
     hidden, in_view = "".join(fold["data"]["text/html"]).split("</details>")
     assert all(part in hidden for part in ("kept", 'alt="An empty panel."', "&lt;n&gt; is 1."))
-    assert "Run the lesson down to here" in in_view
+    assert "Run the notebook down to here" in in_view
     texts = [output["data"]["text/plain"] for output in rest]
     assert texts == [["'in view'"], ["'another section'"], ["(folded)"]]
