@@ -121,34 +121,10 @@ def check_may_have_solution(student: Student) -> None:
         return lambda c, t: t % divisor(*c) == 0 and t >= least(c)
 
     cases = [case for case in equations if right(*case) == tests()(*case)]
-    small = (
-        "Every unknown is at least 1, so every coefficient counts. How small can the left side be?"
-    )
-    every = "Take the greatest common divisor of all the coefficients"
     wrong = [
-        Wrong(
-            "no-divisor-test",
-            tests(lambda *c: 1),
-            "The divisor test is missing. What divides every term must divide the sum.",
-        ),
         Wrong("no-divisor-test", lambda c, t: True, "It never says False: both tests are missing."),
-        Wrong("no-size-test", tests(least=lambda c: 0), f"The test of size is missing. {small}"),
-        *(
-            Wrong("wrong-size-test", tests(least=least), f"The test of size is too weak. {small}")
-            for least in (max, min, len)
-        ),
-        Wrong(
-            "range-off-by-one",
-            tests(least=lambda c: sum(c) + 1),
-            "A target equal to the sum of the coefficients is refused, but every unknown may be 1.",
-        ),
-        *(
-            Wrong("divisor-of-two", tests(divisor), f"{every}, not of only some.")
-            for divisor in _SOME
-        ),
-        Wrong("only-even", tests(lambda *c: math.gcd(2, *c)), f"{every}: it need not be 2."),
-        Wrong("wrong-divisor", tests(lambda *c: min(c)), f"{every}, not the smallest of them."),
-        Wrong("wrong-divisor", tests(math.lcm), f"{every}. They need not each divide the target."),
+        *(Wrong(label, tests(divisor=divisor), hint) for label, divisor, hint in _DIVISORS),
+        *(Wrong(label, tests(least=least), hint) for label, least, hint in _SIZES),
         Wrong(
             "target-ignored",
             lambda c, t: math.gcd(*c) == 1 and t >= sum(c),
@@ -175,6 +151,10 @@ def check_may_have_solution(student: Student) -> None:
             "It is the other way round: False means that there is certainly no solution.",
         ),
     ]
+    for one, other in itertools.product(_DIVISORS, _SIZES):
+        hint = f"There are two mistakes. (1) {one.hint} (2) {other.hint}"
+        label = f"{one.label}+{other.label}"
+        wrong.append(Wrong(label, tests(one.behaviour, other.behaviour), hint))
     hint = "Make both tests on this equation by hand: one is about a divisor, and one about size."
     ordinary = WORKS, [(c, t) for c, t in cases if t != sum(c)]
     on_the_edge, examples = [(c, t) for c, t in cases if t == sum(c)], [([2, 4], 7), ([2, 3], 4)]
@@ -188,4 +168,29 @@ _SOME: list[Callable[..., int]] = [
     lambda *c: math.gcd(*c[1:]),
     lambda *c: math.gcd(*c[:-1]),
     lambda *c: math.gcd(c[0], c[-1]),
+]
+_EVERY = "Take the greatest common divisor of all the coefficients"
+_DIVISORS = [
+    Wrong(
+        "no-divisor-test",
+        lambda *c: 1,
+        "The divisor test is missing. What divides every term must divide the sum.",
+    ),
+    *(Wrong("divisor-of-two", divisor, f"{_EVERY}, not of only some.") for divisor in _SOME),
+    Wrong("only-even", lambda *c: math.gcd(2, *c), f"{_EVERY}: it need not be 2."),
+    Wrong("wrong-divisor", lambda *c: min(c), f"{_EVERY}, not the smallest of them."),
+    Wrong("wrong-divisor", math.lcm, f"{_EVERY}. They need not each divide the target."),
+]
+_SMALL = "Every unknown is at least 1, so every coefficient counts. How small can the left side be?"
+_SIZES = [
+    Wrong("no-size-test", lambda c: 0, f"The test of size is missing. {_SMALL}"),
+    *(
+        Wrong("wrong-size-test", least, f"The test of size is too weak. {_SMALL}")
+        for least in (max, min, len)
+    ),
+    Wrong(
+        "range-off-by-one",
+        lambda c: sum(c) + 1,
+        "A target equal to the sum of the coefficients is refused, but every unknown may be 1.",
+    ),
 ]

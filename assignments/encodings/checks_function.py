@@ -84,6 +84,11 @@ def check_f(student: Student) -> None:
         Wrong(
             "swapped", misread(waves=own.waves[::-1]), "The numbers in the two sines are swapped."
         ),
+        Wrong(
+            "wrong-ripple",
+            rippled(lambda angles: DEPTH * np.sin(angles - np.multiply(own.centre, own.waves))),
+            "The sines take x and y themselves, not what stands in the brackets.",
+        ),
         Wrong("swapped", lambda p: height(own, p[::-1]), "x and y have changed places."),
         Wrong(
             "cosine",

@@ -141,6 +141,10 @@ class BinaryDecoder(Exact):
     def mistakes(self) -> Iterator[Known]:
         """Yield the wrong numbers and the wrong scales."""
         yield mistake("divides-by-2^n", _POSTS, largest=lambda c: c.largest + 1)
+        hint = f"That is the middle of one of 2**B equal parts of the range. {_POSTS}"
+        yield mistake(
+            "middle-of-cell", hint, offset=lambda c: (c.number + 0.5) * c.width / (c.largest + 1)
+        )
         hint = "You divide by 2**(B - 1). The largest number of B bits is 2**B - 1."
         yield mistake("wrong-scale", hint, largest=lambda c: (c.largest + 1) / 2)
         hint = "You divide by the number of bits. Divide by the largest number that they can give."

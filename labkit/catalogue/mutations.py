@@ -771,15 +771,23 @@ class GaussianMutation(GeneMutation):
         self._expect_rate(student, samples)
 
     def look_closer(self, student: Student, answer: Answer, samples: Sequence[Sample]) -> None:
-        """Look for lost fractions first, which hide most small moves."""
+        """Look for limits and lost fractions first, which hide most small moves."""
         for calls in samples:
             case, mutants = self.on(*calls[0].arguments), np.array([call.value for call in calls])
             moved = mutants[case.changed(mutants)]
             ends = [*(case.lows or ()), *(case.highs or ())]
+            low, high = mutants.min(), mutants.max()
+            cut_off = 0 < high - low < np.ptp(case.genes) - 2
+            if cut_off and np.isin(mutants, (low, high)).all():
+                hint = (
+                    f"Every gene ends at {low:g} or {high:g}, as when `np.clip` has those limits."
+                )
+                hint += " Each has its own range." if ends else " The task sets no limits."
+                raise calls[0].mistake("wrong-limits", hint, "genes near their old values")
             if not (moved % 1).any() and not np.isin(moved, ends).all():
                 hint = (
-                    "The new genes are all whole numbers. An array made of whole numbers drops"
-                    " every fraction, as `int` and `round` do: make it with `dtype=float`."
+                    "The new genes are all whole numbers. Fractions are lost through `int` or"
+                    " `round`, or in an array of whole numbers, made without `dtype=float`."
                 )
                 raise calls[0].mistake("truncated", hint, "genes with fractions")
             kinds = case.read(mutants)

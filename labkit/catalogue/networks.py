@@ -226,6 +226,12 @@ class ForwardPass(Exact):
         yield mistake(
             "weight-order", hint, first=_biases_last("first"), second=_biases_last("second")
         )
+        yield mistake(
+            "weight-order",
+            f"Each layer's weights are read input by input. {_ORDER}",
+            first=lambda c: c.first.reshape(-1, c.count).T,
+            second=lambda c: c.second.reshape(c.count + 1, -1).T,
+        )
         hint = "The bias is added to the neuron's answer. Add it to the sum, before the activation."
         yield mistake("bias-after-activation", hint, bias_late=True)
         hint = f"The output layer is read first. {_ORDER}"

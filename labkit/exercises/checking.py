@@ -69,7 +69,9 @@ class Exercise:
         student, verdict = tried[0]
         if verdict.status == "failed" and is_worth_another_form(verdict):
             forms = student.other_forms - (set() if self.lists_too else {"lists"})
-            tried += [self._attempt(backend, answer, form) for form in sorted(forms)]
+            others = [self._attempt(backend, answer, form) for form in sorted(forms)]
+            # `rows.copy()` copies all of an array, but it leaves a list's rows shared.
+            tried += [each for each in others if _changes(each[0]) or not _changes(student)]
         return max(tried, key=lambda attempt: merit(attempt[1]))
 
     def _attempt(self, backend: Backend, answer: Any, form: str) -> tuple[Student, Verdict]:
@@ -110,6 +112,10 @@ class Exercise:
         except TimeLimit as error:
             crash = Crash.from_reply(describe(error, getattr(answer, "__globals__", {})))
             raise crash.as_mistake(getattr(answer, "__name__", "answer"), "") from None
+
+
+def _changes(student: Student) -> bool:
+    return any(call.after and not call.crash for call in student.plain_calls)
 
 
 def _unfinished(answer: Any, mistake: Mistake) -> Verdict | None:

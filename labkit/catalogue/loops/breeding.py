@@ -337,7 +337,9 @@ class Cross(Part):
                     f"Some children are made without `{self.name}`, as with a rate. Always cross."
                 )
             elif count == 1 < fewest:
-                hint += " Is `return` inside the loop?"
+                hint += (
+                    " One call is all that `[child()] * n` makes, or a loop that holds `return`."
+                )
             raise generation.fault(
                 "wrong-pair-count", hint, f"{fewest} calls", f"there were {count}"
             )

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from labkit.catalogue.loops.breeding import Cross, Mutate
 from labkit.catalogue.loops.loop import Problem, Watcher, judge_stages
 from labkit.catalogue.loops.runs import Run
@@ -94,6 +96,7 @@ class Evolve(Watcher):
                 student.earned(WORKS * (1 - len(failed) / count))
                 return
         student.earned(WORKS)
+        self._expect_nothing_kept(student, answer, problems)
         self._expect_seed_obeyed(student, answer, problems[0])
 
     def _checks(self, student: Student, run: Run) -> Iterator[tuple[Any, Callable[[], None]]]:
@@ -171,13 +174,22 @@ class Evolve(Watcher):
         most = max(len(each.calls(run)) for each in self.called if isinstance(each, Decode))
         return 2 * len(part.calls(run)) >= most > 2
 
+    def _expect_nothing_kept(self, student: Student, answer: Answer, problems: Any) -> None:
+        """A cache outside the function shows when the same chromosomes meet other arguments."""
+        first, last = problems[0] | {"seed": 0}, problems[-1]
+        for name in (name for name in last if np.isscalar(last[name]) and student.keeping):
+            for values in first, first | {name: last[name]}:
+                self.run(student, answer, values)  # only what `student` notices counts
+
     def _expect_seed_obeyed(self, student: Student, answer: Answer, values: Any) -> None:
-        """Compare the first generations of three runs. A seed of 0 is a seed too."""
+        """Compare the first children of three runs. A seed of 0 is a seed too."""
         runs = [self.run(student, answer, {**values, "seed": seed}, 150) for seed in (0, 0, 417)]
-        first, again, other = ([s for s in run.call.log if s.name != EVOLVE] for run in runs)
+        # A cache saves other calls, but never one to an operator.
+        logs = [self.operators[0].calls(run) for run in runs]
+        first, again, other = (log[: min(map(len, logs)) - 1] for log in logs)
         if first != again:
-            hint = "Pass `seed` to `ga.evolve`: the first population differs from run to run."
-            if first[:1] == again[:1]:
+            hint = "Two runs differ from the start. Does `ga.evolve` get `seed`, even if it is 0?"
+            if first[0].arguments == again[0].arguments:
                 hint = "Give your operators the `rng` that `ga.evolve` hands you, and no other."
             raise runs[0].call.mistake("seed-ignored", hint, "the same run from a seed", "another")
         if first[:1] == other[:1]:

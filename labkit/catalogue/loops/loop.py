@@ -293,7 +293,8 @@ class Loop(Watcher):
         self.expect_no_crash(student, run)
         if not run.endless:
             return
-        label, hint = "never-stops", "Add each child to the list whose length you test."
+        label = "never-stops"
+        hint = "It stays in one generation. Does each child go into the list whose length you test?"
         offers = {repr(seen.arguments[0]) for seen in self.opener.calls(run)}
         if self.survival.steady or (len(offers) > 1 and len(run.generations) > min(run.limit, 1)):
             label = "no-generation-limit"

@@ -130,8 +130,9 @@ class Elitism(Survival):
                 " unchanged, whether or not it was picked as a parent."
             )
         elite = run.ranked(generation.population)[0]
+        new = others.keys() - set(generation.population)  # a child too may equal the elite
         for seen in (seen for stage in run.loop.operators[1:] for seen in stage.calls(run)):
-            if run.key(seen.arguments[0]) == elite and run.key(seen.value) in others:
+            if run.key(seen.arguments[0]) == elite and run.key(seen.value) in new:
                 return "elite-mutated", "The elite is mutated too, so the best can be lost."
         if run.ranked(generation.population)[-1] in others:
             return "wrong-elite", f"The worst is kept as the elite. The best has {best}."

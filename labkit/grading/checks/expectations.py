@@ -70,6 +70,8 @@ def expect_values(
             report(trials, hint, wrong, right)
         except Mistake as mistake:
             mistake.retest = partial(_come_right, trials, read)
+            if mistake.label in VAGUE and not may_change:
+                expect_unchanged(calls)  # that much is certain, and it may be the cause
             if mistake.label in VAGUE and not student.in_a_hurry:
                 mistake.needless = _needless(trials, right)
             raise

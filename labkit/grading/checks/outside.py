@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from labkit.grading.checks.calls import Call
-from labkit.grading.checks.student import FINAL, Student
+from labkit.grading.checks.student import BORROWED, FINAL, Student
 from labkit.grading.checks.values import as_numbers
 from labkit.grading.running.crashes import NOTEBOOK_VARIABLE, REMEMBERS, TOO_LONG
 from labkit.grading.running.surroundings import kind_of
@@ -41,7 +41,8 @@ def argument_ignored(
     never used and the variable is named like it. Failing any cause, an unused parameter is told.
     """
     mistake = student.mistakes[0]
-    if mistake.label in FINAL - TOO_LONG or (mistake.label == REMEMBERS and student.keeping):
+    hopeless = FINAL - TOO_LONG - {BORROWED}
+    if mistake.label in hopeless or (mistake.label == REMEMBERS and student.keeping):
         return None
     name = answer if isinstance(answer, str) else getattr(answer, "__name__", "")
     if (call := student.first_calls.get(name)) is None:
@@ -50,25 +51,42 @@ def argument_ignored(
         found = student.surroundings(answer)
     except Mistake:  # the answer has gone, as after a lost worker
         return None
+    if mistake.label != BORROWED and (pairs := _taken_from_outside(student, call, found, check)):
+        return _told(pairs, mistake)
+    return _never_used(call, found["unused"], mistake)
+
+
+def _taken_from_outside(
+    student: Student, call: Call, found: dict[str, Any], check: Callable[[Student], object]
+) -> list[_Pair]:
+    label = student.mistakes[0].label
     pairs = sorted(_pairs(call, found), key=lambda pair: -pair.unused - pair.likeness)
-    if mistake.label not in _SAYS_LITTLE:  # a loop's check names an ignored operator by itself
+    if label not in _SAYS_LITTLE:  # a loop's check names an ignored operator by itself
         pairs = [pair for pair in pairs if pair.variable["kind"] != "function"]
     plain = _distinct([pair for pair in pairs if pair.unused and pair.likeness > 0.7])
     likely = _distinct([pair for pair in pairs if pair.unused or pair.likeness > 0.7])
     guesses = [likely] * (len(likely) > 1) + [[pair] for pair in pairs]
-    for guess in guesses[: 1 if mistake.label in TOO_LONG else _GUESSES]:
+    for guess in guesses[: 1 if label in TOO_LONG else _GUESSES]:
         aliases = {pair.variable["name"]: pair.at for pair in guess}
         if guess == plain or student.passes_with({"aliases": aliases}, check):
-            return _told(guess, mistake)
-    if plain:
-        return _told(plain, mistake)
-    given = enumerate(call.parameters[: len(call.arguments)])
-    unused = [each for at, each in given if each in found["unused"] and at not in mistake.needless]
-    if unused and mistake.label in {*VAGUE, "constant"}:
-        mistake.label = "argument-ignored"
-        mistake.hint = f"Your function never uses {listed(unused)}. {mistake.hint}"
-        return mistake
-    return None
+            return guess
+    return plain
+
+
+def _never_used(call: Call, unused: Sequence[str], mistake: Mistake) -> Mistake | None:
+    """A number may be needless, but a function that is passed in is there to be called."""
+    unexplained = mistake.label in {*VAGUE, "constant"}
+    ignored = [
+        name
+        for at, (name, argument) in enumerate(zip(call.parameters, call.arguments, strict=False))
+        if name in unused and at not in mistake.needless
+        if unexplained or (mistake.label in ("crash", BORROWED) and kind_of(argument) == "function")
+    ]
+    if not ignored:
+        return None
+    mistake.label = "argument-ignored" if unexplained else mistake.label
+    mistake.hint = f"Your function never uses {listed(ignored)}. {mistake.hint}"
+    return mistake
 
 
 def _pairs(call: Call, found: dict[str, Any]) -> Iterator[_Pair]:

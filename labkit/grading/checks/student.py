@@ -218,10 +218,11 @@ class Student:
             self.slow_batches += 1
             request["seconds"] = PATIENCE * seconds
             reply = self.backend(request)
-        self._expect_own_work(request, reply)
         calls = self.last_calls = read_calls(request, reply, cases, passed)
         if calls:
             self.first_calls.setdefault(calls[0].name, calls[0])
+        self._expect_own_work(request, reply)
+        if calls:
             self._note_memory(calls, reply)
         if calls and not (tolerate or carry_on):
             calls[-1].expect_no_crash(_by_chance(calls, len(cases)))

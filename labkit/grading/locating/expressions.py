@@ -91,7 +91,8 @@ _FUNCTIONS = [
 #: Which argument is the shape, in NumPy's functions that make an array.
 _SHAPE_AT = {"zeros": 0, "ones": 0, "full": 0, "empty": 0, "random": 0, "choice": 1, "tile": 1}
 _SHAPE_AT |= {"integers": 2, "normal": 2, "uniform": 2}
-_RANGES = ("range", "arange", "integers", "randint", "randrange", "choice", "permutation")
+_DRAWS = ("integers", "randint", "randrange", "choice", "permutation")
+_RANGES = ("range", "arange", *_DRAWS)
 _OPTIONS = {
     "replace=False": ("choice",),
     "endpoint=True": ("integers",),
@@ -299,6 +300,9 @@ def _not_the_parameter(place: Place) -> Tries:
         for name in place.parameters:
             question = f"Should {quoted(node)} come from one of the function's parameters?"
             yield from ((question, code) for code in (name, f"len({name})", f"len({name}[0])"))
+    elif called(place.parent) in _DRAWS and unparse(node) in place.parameters:
+        for name in place.parameters:
+            yield f"Is {quoted(node)} the right end for that range?", f"len({name})"
 
 
 def _variable(place: Place) -> Tries:

@@ -15,6 +15,7 @@ CROSSOVER = CutAndSwap(children=1, hints={"cut-moved": "A head of 2 bits ends af
 DECODER = FixedPointDecoder(hints={"point-misplaced": "The last two bits are worth ½ and ¼."})
 NEURON = Neuron(activation="none")
 INPUTS = [[0, 1], [1, 0], [1, 1]]
+_BEFORE_THE_STEP = "Those are the neuron's answers. Give its sums, before the step."
 
 
 def draw(draws: Draws) -> Numbers:
@@ -81,7 +82,7 @@ def pose(own: Any) -> Problem:
                 "Give its neuron's sum, bias included, for the inputs (0, 1), (1, 0) and (1, 1).",
                 sums,
                 f"{'; '.join(terms)}.",
-                wrong_sums,
+                [*wrong_sums, (np.greater(sums, 0).astype(int), _BEFORE_THE_STEP, "step-taken")],
             ),
         ],
     )

@@ -59,7 +59,9 @@ def pose(own: Any) -> Problem:
     child, wrong_child = catalogued(CROSSOVER, "parents-swapped cut-moved", crossed)
     things = weights, values, own.small_limit
     repaired, wrong_repair = catalogued(
-        REPAIR, "only-one-removed best-removed by-value", lambda it: it.right(child, *things)
+        REPAIR,
+        "only-one-removed best-removed by-value by-weight",
+        lambda it: it.right(child, *things),
     )
     gone = REPAIR.on(child, *things).removed
     return Problem(

@@ -162,6 +162,7 @@ def tournament(scores, k, rng):
     Specimen(
         "mutate", "one-draw-for-all", "rng.normal(0, sigma)", "rng.normal(0, sigma, len(weights))"
     ),
+    Specimen("mutate", "wrong-limits", "return np.clip(weights, -3, 3) + 0 *", "return weights +"),
     Specimen("mutate", "rate-reversed", "> rate", "< rate"),
     Specimen("evolve", "uneven-start", "rng.uniform(0, 1,", "rng.uniform(-3, 3,"),
     Specimen("evolve", "no-elite", "children = []", "children = [population[np.argmax(scores)]]"),

@@ -235,6 +235,20 @@ CORRECT = {
 
 _FLOATS = "def search_floats(function, lows, highs, step, seed):\n"
 _BITS = "def search_bits(function, lows, highs, precision, gray, flips, seed):\n"
+_CACHED = f"""
+seen = dict()
+{_BITS}
+    widths = [bits_needed(low, high, precision) for low, high in zip(lows, highs)]
+    def point(bits):
+        if (key := {{}}) not in seen:
+            seen[key] = decode_point(bits, lows, highs, widths, gray)
+        return seen[key]
+    def mutate(chromosome, rng):
+        return flip(chromosome.tolist(), flips / sum(widths), rng)
+    cost = ga.each(lambda chromosome: function(point(chromosome.tolist())))
+    result = ga.evolve(cost, ga.Bits(sum(widths)), mutation=mutate, seed=seed, **shared)
+    return point(result.best.tolist())
+"""
 _GUESSING = """
     points = np.random.default_rng(seed).uniform(lows, highs, (1200, len(lows)))
     return min(points, key=function)
@@ -383,6 +397,8 @@ MISTAKES = [
     Specimen("search_bits", "not-a-ga", _BITS + _GRID),
     Specimen("search_bits", "operator-not-used", _BITS + _THEIR_CODING),
     Specimen("search_bits", "result-dropped", f"[{_FLIPPED}, chromosome][1]", was=_FLIPPED),
+    Specimen("search_bits", "remembers-earlier-calls", _CACHED.format("tuple(bits)")),
+    Specimen("search_bits", "", _CACHED.format("repr((bits, lows, highs, widths, gray))")),
     Specimen("search_bits", "wrong-rate", "flips / 100", was="flips / length"),
     Specimen("search_bits", "wrong-widths", "16", was="bits_needed(low, high, precision)"),
     Specimen("search_bits", "wrong-gray", "widths, True", was="widths, gray"),

@@ -132,6 +132,7 @@ _FATHER = "father = population[tournament(scores, 3, rng)]"
 _LOOP = "next_generation"
 
 MISTAKES = [
+    Specimen(_LOOP, "wrong-elite", "max(map(list, population))", "population[np.argmax(scores)]"),
     Specimen(
         "next_generation",
         "parents-chosen-once",
