@@ -18,8 +18,8 @@ TOURNAMENT = catalogue.Tournament("scores, k, rng", distinct=False, negative=Tru
 CROSSOVER = catalogue.UniformCrossover("mother, father, rng", children=1)
 MUTATION = catalogue.GaussianMutation("weights, rate, sigma, rng")
 
-# No cars: a driver's score is the sum of its weights.
-_SUMS = Function("fitness", "lambda population: np.sum(population, axis=1)")
+# No cars: small weights score best. As on a track, scores begin near 0, rise, and level off.
+_SCORES = Function("fitness", "lambda population: 260 - 2 * np.square(population).sum(axis=1)")
 LOOP = loops.Loop(
     "fitness, size, generations, rng",
     loops.RandomReals(38, between=(-3, 3)),
@@ -29,8 +29,8 @@ LOOP = loops.Loop(
     loops.Mutate("mutate", "weights, rate, sigma, rng", rate=0.2, sigma=0.6),
     loops.Elitism(1),
     loops.Returns("best, history"),
-    problems=[lambda student, size: {"fitness": _SUMS}],
-    fitness=lambda weights, given: sum(weights),
+    problems=[lambda student, size: {"fitness": _SCORES}],
+    fitness=lambda weights, given: 260 - 2 * sum(weight**2 for weight in weights),
     word="score",
     fewest=0,
 )

@@ -24,7 +24,7 @@ _UNSEEN = Function(
     "function", f"lambda point: float(sum((x - 1.2345) ** 2 for x in point)) - {_DEPTH}"
 )
 _HINTS = {
-    "length": "It is all the segments, end to end: add their widths up.",
+    "length": "It is all the segments, end to end.",
     "encoding": "Pass on the ranges that the search was given.",
     "children": "A fair race needs equal terms. Pass `**shared`, as it was given, to `ga.evolve`.",
 }
@@ -76,6 +76,8 @@ def _expect_best_returned(student: Student, run: loops.Run) -> None:
                 "Your search ends where the function is 0, as if it were squared or had lost its"
                 " sign. Its values can be negative."
             )
+        if any(np.allclose(point, np.round(best, digits)) for digits in range(6)):
+            hint = "That is the best point, rounded. Return it as it is."
         raise call.mistake("not-the-best", hint, show(best))
 
 

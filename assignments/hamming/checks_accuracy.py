@@ -100,6 +100,7 @@ def _expect_fresh_copies(call: Call) -> None:
             expected = f"{copies * len(glyphs)} copies of clean glyphs, with {flips} flips each"
             clean = sum(grid in glyphs for grid in sources)
             got = f"{len(made)} calls to add_noise, {clean} of them on a clean glyph"
+            got += f": {', '.join(str(sources.count(glyph)) for glyph in glyphs)} on each in turn"
             raise call.mistake(label, hint, expected, got)
 
 

@@ -131,10 +131,13 @@ def _cause_of_wrong_traces(calls: list[Call]) -> tuple[str, str]:
             "This is not a trace. Return a list of rows: the scores, and one row for each step.",
         )
     traces = [(np.array(c.value, float), hamming.compete(*c.arguments[:2])) for c in calls]
+    first = traces[:2]  # both take several steps
     if all(len(got) <= 2 for got, want in traces if len(want) > 2) and all(
         len(got) > 9 for got, want in traces if len(want) == 2
     ):
         return "test-reversed", "It stops when something changes, and goes on when nothing does."
+    if all(same(got[1:2].tolist(), want[1:2]) and (got[0] != want[0]).any() for got, want in first):
+        return "shared-array", "The first row is changed after it is added. Add a copy."
     if all(same(got[0].tolist(), want[1]) for got, want in traces):
         if all(len(got) > 1 and (got == got[0]).all() for got, _ in traces):
             return "shared-array", _ROWS_ALIKE
@@ -159,8 +162,8 @@ def _cause_of_wrong_traces(calls: list[Call]) -> tuple[str, str]:
         return (
             "one-step",
             (
-                "It stops after one step. Is `return` inside the loop, does every step start from"
-                " the scores, or does the test for stopping compare a row with itself?"
+                "It stops after one step. Print the two things that your test for stopping"
+                " compares. Is `return` after the loop?"
             ),
         )
     if all(len(got) > 2 and (got[1:] == got[1]).all() for got, want in traces if len(want) > 3):

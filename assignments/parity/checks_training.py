@@ -99,7 +99,7 @@ def _expect_stop_when_perfect(student: Student, _: loops.Run) -> None:
         if any(seen.arguments[0].get("target") == 2 for seen in call.seen(EVOLVE)):
             hint = (
                 "The `target` is right, but a perfect network's fitness does not reach it. The"
-                " fitness must be the number of right answers, not a share of them."
+                " fitness must be just the number of right answers of that very chromosome."
             )
         raise call.mistake("no-target", hint, "a stop at the first perfect network", "it went on")
     if _outcome(run)[1] != bred:
@@ -151,7 +151,7 @@ TRAIN = loops.Evolve(
         "length": "Every neuron has a bias, the output too, and every weight takes `WIDTH` bits.",
         "goal": "More right answers are better.",
         "generations": "Pass on the `generations` given.",
-        "target": "The run must stop when every row of the table that is passed in is right.",
+        "target": "That is a perfect fitness: the number of rows in the table that is passed in.",
         "children": "Pass `generations` and `**shared` on, so that it ends when it should.",
     },
 )
@@ -196,10 +196,12 @@ def check_rival(student: Student) -> None:
     baseline, rival = student.read("baseline"), student.read("rival")
     if not isinstance(rival, dict) or rival.keys() != baseline.keys():
         hint = "Write a dict with the same keys as `baseline`, and check their spelling."
+        if rival is None:
+            hint = "`rival` is None. `.update` changes a dict, and gives None."
         raise Mistake("wrong-shape", hint, "rival", show(list(baseline)), show(rival))
     changed = [name for name in baseline if rival[name] != baseline[name]]
     if not changed:
-        hint = "Change one value. Note that `rival = baseline` makes no copy: both would change."
+        hint = "It equals `baseline`. Change one value in a copy: `baseline | {name: value}`."
         raise Mistake("nothing-changed", hint, "rival", "one difference from `baseline`", "none")
     if len(changed) > 1:
         hint = "If the rival did better, which change would you thank? Make only one."

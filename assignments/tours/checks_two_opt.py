@@ -111,11 +111,26 @@ def _expect_only_reversals(student: Student, call: Call) -> None:
             raise call.mistake("wrong-reversal", hint, "only reversals", "a longer tour on the way")
 
 
+def _rounds(case: Any) -> int:
+    """Count the rounds over all pairs of places in which some reversal gains."""
+    tour, table = case
+    done, before = -1, None
+    while tour is not before:
+        done, before = done + 1, tour
+        for first, last in combinations(range(1, len(tour)), 2):
+            a, b, c, d = tour[first - 1], tour[first], tour[last], tour[(last + 1) % len(tour)]
+            if table[a][b] + table[c][d] > table[a][c] + table[b][d]:
+                tour = reversal(tour, first, last)
+    return done
+
+
 def check_two_opt(student: Student) -> None:
     made = {}
-    for size, count in (4, 12), (6, 40), (9, 30), (16, 6):
+    for size, count in (4, 12), (6, 40), (9, 30), (16, 60):
         tables = [random_table(student, size, top) for top in (4, 99) for _ in range(count // 2)]
-        calls = _watched(student, [(student.rng.permutation(size).tolist(), t) for t in tables])
+        cases = [(student.rng.permutation(size).tolist(), table) for table in tables]
+        # Of the long tours, try those that take most rounds, so that no fixed number will do.
+        calls = _watched(student, cases if size < 16 else sorted(cases, key=_rounds)[-6:])
         last = calls[-1]
         if last.crash and last.crash.kind == "WorkLimit":
             label, why = _why_endless(student, last)
@@ -131,6 +146,7 @@ def check_two_opt(student: Student) -> None:
     expect_unchanged(call for calls, _ in made.values() for call in calls)
     calls, tours = made[9]  # large enough to show these, and small enough to watch
     moved = tours[:, 0] != [call.arguments[0][0] for call in calls]
-    refuse(calls, moved, "first-town-moved", "Place 0 never moves, so `first` starts at 1.")
+    hint = "Place 0 never moves. Start from the given tour, and let `first` start at 1."
+    refuse(calls, moved, "first-town-moved", hint)
     for call in calls[-4:]:
         _expect_only_reversals(student, call)

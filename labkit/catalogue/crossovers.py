@@ -167,8 +167,13 @@ class MaskCrossover(Crossover):
                 label = "averaging"
                 hint = self.say("This is arithmetic crossover; the task asks for {title}.")
                 hint += " Each gene is copied from one parent, not averaged."
-            elif (children == np.add(self.mother, self.father)).any():
-                hint += " On arrays, `+` adds the genes up. `np.concatenate` joins pieces."
+            elif (sums := children == np.add(self.mother, self.father)).any():
+                two_masks = (children == 0).any() and (sums | hers | his | (children == 0)).all()
+                hint += (
+                    " Some are 0, and some the sum of both: use one mask, and its opposite."
+                    if two_masks
+                    else " On arrays, `+` adds the genes up. `np.concatenate` joins pieces."
+                )
             refuse(calls, ~(hers | his), label, hint, expected)
         hint = "Some genes have moved to another position. A head stays in front, a tail behind."
         refuse(calls, ~(hers | his), "genes-moved", hint, expected)
@@ -339,10 +344,9 @@ class OnePointCrossover(MaskCrossover):
             (
                 (cuts == _SEVERAL).any(),
                 "several-cuts",
-                self.say(
-                    "A child changes parent more than once, as in two-point or uniform crossover;"
-                    " the task asks for {title}. Cut once, and swap the whole tails."
-                ),
+                f"A child changes parent more than once{' within a segment' * segments}, as in"
+                f" two-point or uniform crossover. Cut once{' in each' * segments}, and swap the"
+                " whole tails.",
             ),
         ):
             if faulty:

@@ -8,8 +8,9 @@ import numpy as np
 
 from labkit.catalogue.definition import Known, mistake, step
 from labkit.catalogue.exact import Exact, has_ties
-from labkit.grading.authoring import Mistake, Student, as_numbers
+from labkit.grading.authoring import Mistake, Student, as_numbers, like
 from labkit.grading.checks.student import Answer
+from labkit.grading.running.messages import as_data
 
 
 def random_front(student: Student, size: int, costs: int) -> np.ndarray:
@@ -404,6 +405,11 @@ class BestStandings(Standings):
     def read(self, result: Any) -> Any:
         """Any order will do."""
         return sorted(result)
+
+    def stand_in(self, *arguments: Any) -> Any:
+        """Give the best first. Rising positions would hide a loop whose lists go out of step."""
+        case = self.on(*as_data(arguments))
+        return like(arguments[0], case.ranking[: case.count])
 
     def cases(self, student: Student) -> Iterator[Sequence[Any]]:
         """Cut nowhere between two equal standings, which would have more than one right answer."""

@@ -68,10 +68,7 @@ class Exchange(Random):
         """See whether the number of 1s is kept, and how many bits change."""
         calls, bits = samples[0], samples[0][0].arguments[0]
         changes = np.subtract([call.value for call in calls], bits)
-        hint = (
-            "The number of 1s can change, as in bit-flip mutation; the task asks for an exchange."
-            " Turn exactly one 1 into 0, and one 0 into 1."
-        )
+        hint = "The number of 1s can change. Turn exactly one 1 into 0, and one 0 into 1."
         refuse(calls, changes.sum(axis=1), "count-changed", hint, f"{sum(bits)} ones")
         hint = "More than two bits change. Exchange just one pair."
         refuse(calls, np.abs(changes).sum(axis=1) > 2, "several-exchanges", hint)

@@ -75,14 +75,14 @@ class Selection(Random):
 
     def trial(self, fitness: Any, count: int, picks: int, **more: Any) -> Trial:
         """Make a trial with about so many picks, or half as many if each takes a call."""
-        times = picks // count if "count" in self.parameters else min(picks // 2, 700)
+        times = picks // count if "count" in self.parameters else picks // 2
         return {"fitness": fitness, "count": count, **more}, times
 
     def mistakes(self) -> Iterator[Known]:
         """Yield what can go wrong in any selection."""
         yield mistake(
             "fitness-ignored",
-            "Everybody is as likely: `{fitness}` plays no part.",
+            "Everybody wins equally often, as if `{fitness}` played no part.",
             weights=lambda c: np.ones(len(c.fitness)),
         )
         yield mistake(
@@ -225,10 +225,12 @@ class Tournament(Selection):
 
     def trials(self, student: Student) -> Iterator[Trial]:
         """Try several sizes of population and of tournament."""
-        for size, k, count, picks in (5, 2, 12, 3000), (7, 3, 8, 1600), (10, 2, 3, 600):
+        for size, k, count, picks in (5, 2, 12, 6000), (7, 3, 8, 1400), (10, 2, 3, 600):
             yield self.trial(self.values(student, size), count, picks, k=k)
         yield self.trial(self.values(student, self.k + bool(self.distinct)), 5, 500, k=2)
         yield self.trial(self.values(student, max(self.k, 3) + 1), 1, 200, k=1)
+        if "k" in self.parameters:  # a slip in finding the best shows in a large tournament
+            yield self.trial(self.values(student, 6), 5, 1000, k=5)
 
     def check_special(self, student: Student, answer: Answer) -> None:
         """Try a population that is no larger than a tournament, and then ties."""
@@ -318,6 +320,15 @@ class Tournament(Selection):
             hint = "There is one entrant too {}. Count the first one too: there are `{{k}}` in all."
             yield mistake("wrong-size", hint.format("many"), k=lambda c: c.k + 1)
             yield mistake("wrong-size", hint.format("few"), k=lambda c: max(c.k - 1, 1))
+            hint = "Compare each entrant with the best so far, and keep that up to date."
+            for back in 1, 99:
+                yield mistake("best-not-kept", hint, winners=lambda c, n=back: _last_to_beat(c, n))
+        for share in 0.2, 0.1, 0.3:
+            yield mistake(
+                "best-may-lose",
+                "Sometimes the best entrant loses, as when a further draw decides. It always wins.",
+                weights=lambda c, share=share: (1 - share) * c.weights + share * _runners_up(c),
+            )
         near = "The entrants are always neighbours in the list. Draw each of them at random."
         for way in 1, -1:
             yield mistake(
@@ -350,6 +361,21 @@ class Tournament(Selection):
             "In a tournament, only the order of the entrants matters.",
             weights=lambda c: np.abs(c.fitness, dtype=float) ** (1 if c.goal == "max" else -1),
         )
+
+
+def _last_to_beat(case: Tournament, back: int) -> np.ndarray:
+    """In each contest, the last entrant who beats the one so far `back`, or else the first."""
+    entrants = np.array(case.contests)
+    ranks, places = case.ranks[entrants], np.arange(case.k)
+    beats = ranks < ranks[:, np.maximum(places - back, 0)]
+    return entrants[np.arange(len(entrants)), (beats * places).max(axis=1)]
+
+
+def _runners_up(case: Tournament) -> np.ndarray:
+    """Count how often each position comes second."""
+    entrants = np.array(case.contests)
+    second = case.ranks[entrants].argsort(axis=1)[:, min(case.k - 1, 1)]
+    return np.bincount(entrants[np.arange(len(entrants)), second], minlength=len(case.fitness))
 
 
 class CrowdedTournament(Tournament):

@@ -214,6 +214,9 @@ class Select(Part):
         elif generation.tracked is None:
             label = "not-the-fitness"
             hint = f"The numbers that `{self.name}` gets are not the {word} of each individual."
+        if label == "not-the-fitness":
+            got = f"`{self.name}` got {show(self.shown(generation))}"
+            return generation.fault(label, hint, f"the {word} of each individual", got)
         return generation.fault(
             label, hint, "the winners as parents", f"a parent was {clip(show(strangers[0]), 120)}"
         )
@@ -237,6 +240,16 @@ class Select(Part):
         return generation.fault(
             label, hint, "each pick to be a parent once", "some were used again"
         )
+
+    def check_all(self, student: Student, runs: Sequence[Run]) -> None:
+        """Expect a list of winners not to be sorted, which would pair like with like."""
+        for first in (run.generations[0] for run in runs if run.generations and run.size >= 16):
+            run, seen = first.run, first.of(self)[0]
+            parents, offered = list(map(run.key, first.parents)), self.offered(first, seen)
+            by_place = [offered[int(at)] for at in np.sort(seen.value, axis=None)]
+            if len(set(parents)) > 6 and parents in (by_place, run.ranked(parents)):
+                hint = "The winners are sorted, so like mates with like. Pair them as they come."
+                raise first.fault("sorted-picks", hint, "parents in no special order", "sorted")
 
     def check_special(self, student: Student, runs: Sequence[Run]) -> None:
         """A right loop may make a spare child, but how many it makes never depends on the draws."""
@@ -364,6 +377,8 @@ class Cross(Part):
                 hint = f"No cut ever falls at {ends.index(0)}. {hint}"
             elif any(start >= stop for start, stop in cuts):
                 hint = f"Sometimes the first cut is not below the second. {hint}"
+            elif allowed:
+                hint = "Some cuts are more likely than others. Draw both at once, then sort them."
             expected = f"cuts from 0 to {places[-1]}, all as often"
             raise self.blame(student, many[0], "wrong-cuts", hint, expected, cuts[:6])
 
@@ -469,12 +484,19 @@ class Mutate(Part):
         inputs = tally(g for s in generation.of(before) for g in s.arguments[: before.chromosomes])
         if given.keys() <= inputs.keys():
             return "result-dropped", f"`{self.name}` gets what went into `{before.name}`. {keep}"
+        if strangers.keys() <= inputs.keys():
+            hint = f"Only some results of `{before.name}` are kept. Keep each, even a worse one."
+            return "result-dropped", hint
+        if generation.previous and strangers.keys() & tally(generation.previous.children).keys():
+            hint = f"`{self.name}` also gets earlier children. Start their list afresh each time."
+            return "children-pile-up", hint
         if strangers.keys() <= tally(before.made(generation)).keys():
             return (
                 "child-used-twice",
                 "One child is used twice, and another is lost. Keep them all.",
             )
-        return "result-dropped", f"`{self.name}` does not get the children. {keep}"
+        hint = f"`{self.name}` must get each child just as `{before.name}` returned it."
+        return "result-dropped", hint
 
     def check_special(self, student: Student, runs: Sequence[Run]) -> None:
         """Expect fresh random numbers in every call."""

@@ -125,6 +125,8 @@ class Returns(Stage):
             hint += " The first population is not one of them." * (
                 abs(len(run.generations) - count) == 1
             )
+            if 1 < len(run.generations) < count - 1:
+                hint += " Does it have a reason to stop that the task does not give?"
             raise run.call.mistake(label, hint, f"{run.limit} {unit}", len(run.generations))
         bests = [run.ranked(old.population)[0] for old in run.generations[:count]]
         finals = self._finals(run, count)
@@ -228,6 +230,9 @@ class Returns(Stage):
             ],
             "An entry is added only when the best improves.": list(dict.fromkeys(bests)),
         }
+        for digits in range(6):
+            if history[: len(bests)] == [round(best, digits) for best in bests]:
+                return "Its entries are rounded. Keep them exact."
         for words, other in others.items():
             if len(other) > 1 and same(history[: len(other)], other[: len(history)]):
                 return words

@@ -22,6 +22,8 @@ from labkit.grading.authoring import (
 )
 from labkit.grading.checks.student import Answer
 
+_STOP_RULES = {"target", "patience", "time_limit", "max_evaluations", "generations"}
+
 
 class Evolve(Watcher):
     """A search on `ga.evolve`: its parameters, and its parts in the order that a child passes them.
@@ -103,6 +105,7 @@ class Evolve(Watcher):
         do = functools.partial
         if not any(part.calls(run) for part in self.operators):  # a low target ends a run at once
             yield "settings", do(self._expect_settings, student, run)
+            yield "settings", do(self._expect_no_other_stop, run)
         yield from (
             (part, do(part.check_run, student, run)) for part in self.in_order_of_calls(run)
         )
@@ -139,21 +142,50 @@ class Evolve(Watcher):
                 run.call, {name: value}, hint, read=_rounded_up if name == "target" else float
             )
         crosses = any(isinstance(part, Cross) for part in self.called)
-        for (given,) in (seen.arguments for seen in run.call.seen(EVOLVE) if not crosses):
-            if not str(given.get("crossover", "Line")).startswith(("Line", "Blend", "OnePoint")):
+        for given in self._evolved(run) if not crosses else ():
+            usual = ("OnePoint",) if "Bits" in str(given.get("encoding")) else ("Line", "Blend")
+            if not str(given.get("crossover", usual[0])).startswith(usual):
                 hint = "Leave the crossover at its default."
                 raise run.call.mistake("wrong-setting", hint, "no `crossover`", given["crossover"])
 
+    def _evolved(self, run: Run) -> list[dict[str, Any]]:
+        """The settings of each call to `ga.evolve`."""
+        return [seen.arguments[0] for seen in run.call.seen(EVOLVE)]
+
+    def _expect_no_other_stop(self, run: Run) -> None:
+        """Explain a run that has ended too soon."""
+        given = {name for each in self._evolved(run) for name in each if each[name] is not None}
+        for name in sorted(given & _STOP_RULES - self.settings(run.given).keys()):
+            hint = f"`ga.evolve` gets `{name}`, which ends the run early. The task sets none."
+            raise run.call.mistake("wrong-setting", hint, f"no `{name}`", "the run was cut short")
+
     def _expect_budget(self, run: Run) -> None:
         """A fitness that remembers its results is called less often, so children are counted."""
-        wanted, made = self.children(run.given), len(self.operators[-1].calls(run))
-        if run.endless or (made and abs(made - wanted) > 0.05 * wanted):
-            amount = "more" if run.endless or made > wanted else "fewer"
-            hint = (
-                f"One run breeds {amount} children than it should. {self.hints.get('children', '')}"
-            )
-            got = "it kept going" if run.endless else made
-            raise run.call.mistake("wrong-budget", hint.strip(), f"about {wanted} children", got)
+        wanted, last = self.children(run.given), self.operators[-1]
+        for part in reversed(self.operators):
+            made = len(part.calls(run)) * getattr(part, "children", 1)
+            few, many = 0 < made < 0.95 * wanted, made > 1.05 * wanted and part is last
+            if few or many or run.endless:
+                if few and not run.endless:
+                    self._expect_no_other_stop(run)
+                hint, got = self._why_other_budget(run, part, many), f"`{part.name}` made {made}"
+                got = "it kept going" if run.endless else got
+                raise run.call.mistake("wrong-budget", hint, f"about {wanted} children", got)
+
+    def _why_other_budget(self, run: Run, part: Part, many: bool) -> str:
+        evolved = self._evolved(run)
+        if len(evolved) > 1:
+            return "`ga.evolve` is called more than once. One search is one call."
+        needed = self.settings(run.given).keys() & {"population", *_STOP_RULES}
+        if not evolved or needed - evolved[0].keys():
+            amount = "more" if run.endless or many else "fewer"
+            told = f"One run breeds {amount} children than it should."
+            return f"{told} {self.hints.get('children', '')}".strip()
+        if run.endless and not many:
+            part = max(self.called, key=lambda each: run.call.counts[run.watched(each.name)])
+        if run.endless or many:
+            return f"`{part.name}` is called more than once for a child. Once is enough."
+        return f"Only some children go through `{part.name}`, as when a draw decides. All must."
 
     def _expect_handed_on(self, run: Run, giver: Part, taker: Part) -> None:
         """What each part makes must reach the next. A right run passes on nearly all of it."""
@@ -162,7 +194,7 @@ class Evolve(Watcher):
             hint = "One parent is crossed with itself, which only copies it. Pass on both."
             raise run.call.mistake("one-parent", hint, "a mother and a father", "one twice")
         if not run.call.crash and self.is_in_use(run, giver) and self.is_in_use(run, taker):
-            hint = f"What `{giver.name}` returns does not reach `{taker.name}`. Pass it all on."
+            hint = f"What `{giver.name}` returns does not reach `{taker.name}` unchanged."
             made = getattr(giver, "results", lambda seen: [seen.value])
             names = run.watched(giver.name), run.watched(taker.name)
             expect_handed_on(run.call, *names, "result-dropped", hint, made)

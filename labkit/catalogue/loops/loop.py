@@ -28,6 +28,8 @@ from labkit.grading.lab.labs import LabError
 Problem = Callable[[Student, int], Mapping[str, Any]]
 #: An input that takes more characters than this is named, and not written out.
 _LONGEST_INPUT = 320
+#: A few individuals and many generations, so that a stop rule of the student's own shows.
+_LONG = 4, 160
 
 
 class Watcher:
@@ -226,12 +228,12 @@ class Loop(Watcher):
     def _sizes(self) -> list[tuple[int, int]]:
         """The populations and limits to try. The first are small, for a short input to show."""
         if self.survival.steady:
-            return [(3, 6), (7, 25), (3, 6), (7, 25), (4, 12), (7, 25), (5, self.fewest)]
+            return [(3, 6), (7, 25), (3, 6), (7, 25), (4, 12), (7, 25), (5, self.fewest), _LONG]
         if not self.repeats:
             odd = self.cross.children == 1
             return [(6 - odd, 1), (6 - odd, 1), (12, 1), (42, 1), (42, 1)]
         sizes = [(6, 3), (16, 4), (9 if self.cross.children == 1 else 12, 5), (8, self.fewest)]
-        return sizes + [(4, 160)] * ("solution" in self.ending.items)
+        return [*sizes, _LONG]
 
     # Judging them.
 

@@ -85,7 +85,11 @@ class RandomStart(Start):
             and not run.call.crash
             and run.call.counts[run.watched(self.through)]
         ):
-            hint = f"Before any breeding, `{self.through}` gets each of the first individuals once."
+            cross = run.loop.cross.name
+            hint = (
+                f"`{self.through}` is called {count} times before `{cross}` first is. It gets each"
+                f" of the first individuals once, and after that only children of `{cross}`."
+            )
             raise run.call.mistake("wrong-start", hint, f"{run.size} calls", f"{count} calls")
 
     def check_all(self, student: Student, runs: Sequence[Run]) -> None:
@@ -102,6 +106,9 @@ class RandomStart(Start):
         if len(tally(rows)) == 1:
             hint = f"The first individuals are all the same, as with `[x] * n`. {self.draw}"
             raise run.call.mistake("one-draw-for-all", hint, "different ones", show(rows[:2]))
+        if len(rows[0]) > 1 and all(len(set(genes)) == 1 for genes in rows):
+            hint = f"All the genes of an individual are equal: one draw serves for all. {self.draw}"
+            raise run.call.mistake("one-draw-for-all", hint, "different genes", show(rows[0]))
         self.expect_drawn(student, run, np.array(rows), whole and len(rows) == many)
 
     def expect_drawn(self, student: Student, run: Run, rows: np.ndarray, whole: bool) -> None:

@@ -70,6 +70,8 @@ class Elitism(Survival):
         if len(keys) != run.size:
             hint = "The new population must be as large as the old one."
             hint += " The elite counts too: it takes the place of a child." * (len(keys) > run.size)
+            if len(keys) < min(run.size, len(generation.children)):
+                hint += " Some children are left out. Keep all, even one that equals another."
             got = f"the next had {len(keys)}"
             raise generation.fault("population-size", hint, f"{run.size} individuals", got)
         others = new - run.keys(generation.children)
@@ -77,6 +79,9 @@ class Elitism(Survival):
             label, hint = self._why_others(generation, new, others)
             expected = "the children and the elite to be the next population"
             got = f"{others.total()} in the next had the {run.loop.word} of no child"
+            if label == "stale-fitness":
+                expected = f"the {run.loop.word} of each child, and of the elite"
+                got = f"selection got {show(keys)} for the next"
             raise generation.fault(label, hint, expected, got)
         elite = Counter(run.ranked(generation.population)[:count])
         if elite - new or others - elite:
@@ -95,6 +100,11 @@ class Elitism(Survival):
         if new == old:
             hint = "The population never changes. The children must become the new population."
             return "population-not-replaced", hint
+        if len(children) > 2 and max(new.values()) >= run.size - count:
+            return "copies", (
+                "All the children go on as one and the same, as when one list is filled again and"
+                " again, or one child is written into every row."
+            )
         for before, stage in zip(
             run.loop.operators[-2::-1], run.loop.operators[::-1], strict=False
         ):
@@ -116,10 +126,14 @@ class Elitism(Survival):
             return "old-ones-survive", hint
         if others.keys() <= children.keys() | set(run.ranked(old)[:count]):
             return "copies", (
-                "Some individuals go on more than once, in place of other children. A child goes on"
-                " even if it is worse than its parents."
+                "Some individuals go on more than once, in place of other children. Each child goes"
+                " on once, however good it is."
             )
-        return "strangers", "The new population holds individuals that were not bred in it."
+        last = run.loop.operators[-1].name
+        return "strangers", (
+            f"Some in the new population are neither the elite nor a child as `{last}` returned it."
+            f" Look at what happens to a child after `{last}`: it must go on unchanged."
+        )
 
     def _why_no_elite(self, generation: Generation, others: Counter[Key]) -> tuple[str, str]:
         run = generation.run
@@ -141,10 +155,11 @@ class Elitism(Survival):
                 "A child is copied as the elite. Take the best of the old generation, before you"
                 " replace it."
             )
-        return "wrong-elite", (
-            f"The one that is kept does not have {best} of the old generation. Find that afresh"
-            f" each time, from the {run.loop.word} of each and not from its genes."
-        )
+        hint = f"The one that is kept does not have {best} of the old generation."
+        earlier = [run.ranked(old.population)[0] for old in run.generations[: generation.number]]
+        if others.keys() <= set(earlier):
+            return "wrong-elite", f"{hint} It was the best of an earlier one: find it afresh."
+        return "wrong-elite", f"{hint} Find that {run.loop.word}'s position in the old population."
 
 
 #: Gives the place that a child takes, or None, from the costs now, those at the start and its own.
@@ -222,15 +237,17 @@ class ReplaceWorst(Survival):
             for label, mistaken, hint in self._mistakes(word):
                 if all(self._follows(each, mistaken) for each in telling):
                     return label, hint
+        last = run.loop.operators[-1].name
+        ask = f"Is each {word} in your list that of the individual there, as `{last}` returned it?"
         if any(stray in old.population for old in run.generations[: generation.number]):
             return "wrong-survivor", (
                 "This parent was the worst of the whole population at an earlier birth, and that"
-                " child should have replaced it. Look at whom a child competes with, and how."
+                f" child should have replaced it. {ask}"
             )
         unique = f", and nobody there has its {word}" * self.unique
         return "wrong-survivor", (
             "This parent is a child that should not have got in. A child gets in only if it is"
-            f" better than the worst of the whole population{unique}."
+            f" better than the worst of the whole population{unique}. {ask}"
         )
 
     def _mistakes(self, word: str) -> Iterator[Wrong]:
@@ -315,6 +332,10 @@ class Survivors(Survival, Part):
                 earlier = run.keys(generation.previous.children if generation.previous else ())
                 if earlier and earlier <= offered - parents - children:
                     hint += " Those are earlier children: start that list afresh each time."
+                elif any(seen.value == calls[0].arguments[0] for seen in run.call.log):
+                    hint += f" Those are what another function made of each {run.loop.word}."
+                elif not old + new and more == run.size:
+                    hint += " On arrays, `+` adds. `np.concatenate` joins."
             expected = show(list((parents + children).elements()))
             raise generation.fault(label, hint, expected, f"it got {show(calls[0].arguments[0])}")
         if calls[0].arguments[1] != run.size:

@@ -147,6 +147,8 @@ class Marker:
         told = f"Your `{task.name}` is right with a model {listed(needed)}, but not with yours"
         if failure.mistake in TOO_LONG:
             return dataclasses.replace(right, note=f"{told}, which is too slow here.")
+        if not (failure.got.startswith(_OF_THE_WRONG_FORM) or self._habits(needed)):
+            return failure  # the stand-ins have only hidden the mistake
         convert = "Keep to one kind: `list(x)` and `np.array(x)` convert."
         if any(self._returns.get(name) == _FLOATS for name in needed):
             convert = "A count or a position must be an `int`: `int(x)` converts."

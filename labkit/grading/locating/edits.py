@@ -28,13 +28,14 @@ class Edit(NamedTuple):
 def edits(source: str) -> Iterator[Edit]:
     """Yield the changes to try on a `def`, the likelier ones first.
 
-    >>> next(edits("def f(x): return x < 1"))[1:3]
+    >>> list(edits("def f(x): return x < 1"))[1][1:3]
     ('Is the `<` before `1` what you need?', 'def f(x): return _labkit_modest((x <= 1))')
     """
     function = ast.parse(source).body[0]
     places = list(_places(function))
     lines = source.encode().splitlines()  # Python counts a node's columns in bytes
     yield from _misspelt(lines, function)
+    yield from _whole_lines(lines, function, statements.REMOVALS)
     yield from _inside_lines(lines, places, expressions.NARROW)
     yield from _whole_lines(lines, function, statements.RULES)
     yield from _inside_lines(lines, places, expressions.WIDE)

@@ -117,6 +117,7 @@ def _unused_variable(place: Place) -> Tries:
 def _not_a_copy(place: Place) -> Tries:
     node = place.node
     kept = isinstance(place.parent, ast.Assign) or called(place.parent) == "append"
+    kept |= isinstance(place.parent, ast.Tuple) and isinstance(getattr(node, "slice", 0), ast.Slice)
     if kept and isinstance(node, (ast.Name, ast.Subscript)):
         yield f"Do you need a copy of {quoted(node)}?", f"{unparse(node)}.copy()"
     match node:
@@ -259,7 +260,10 @@ def _too_much(place: Place) -> Tries:
         case ast.BinOp(left=one, right=other) | ast.BoolOp(values=[one, other]):
             for kept, extra in (one, other), (other, one):
                 yield f"Does {quoted(extra)} belong in {quoted(node)}?", unparse(kept)
-        case ast.Call(ast.Name(name), [inner, *_], []):
+        case ast.IfExp(test, one, other):
+            for kept in one, other:
+                yield f"Does the task ask for the test {quoted(test)}?", unparse(kept)
+        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("np"), name), [inner, *_], []):
             yield f"Does `{name}` belong here?", unparse(inner)
         case ast.Subscript(row, ast.Slice() as cut):
             yield f"Does the slice {quoted(cut)} belong here?", unparse(row)
@@ -329,6 +333,7 @@ NARROW: list[Rule] = [
     _unused_variable,
     _not_a_copy,
     _not_a_list,
+    _too_much,
     _operator,
     _brackets,
     _first_equal,
@@ -339,7 +344,6 @@ GUESSES: list[Rule] = [_variable, _not_the_parameter, _position_for_item]
 #: Rules whose changes look like something that a person would write.
 PLAIN: list[Rule] = [_operator, _off_by_one, _opposite]
 WIDE: list[Rule] = [
-    _too_much,
     _off_by_one,
     _opposite,
     _order_of_items,

@@ -100,7 +100,11 @@ def _out_of_order(block: Block) -> Tries:
 
 
 def _not_needed(block: Block) -> Tries:
-    yield block[0], "Should it be there at all?", [ast.Pass(), *block[1:]]
+    line, *rest = block
+    yield line, "Should it be there at all?", [ast.Pass(), *rest]
+    if isinstance(line, ast.If):
+        for branch in filter(None, (line.body, line.orelse)):
+            yield line, "Does the task ask for this test?", [*branch, *rest]
 
 
 def _never_updated(block: Block) -> Tries:
@@ -133,11 +137,12 @@ def _with_last_line(outer: Any, line: ast.stmt) -> Iterator[ast.stmt]:
 
 
 Rule = Callable[[Block], Tries]
+#: These go before any other change, which might pass only by switching an extra step off.
+REMOVALS: list[Rule] = [_not_needed]
 #: The likelier rules come first.
 RULES: list[Rule] = [
     _never_updated,
     _too_deep,
-    _not_needed,
     _kind_of_line,
     _out_of_order,
     _not_deep_enough,

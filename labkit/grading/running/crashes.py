@@ -211,5 +211,5 @@ class Crash:
         if self.values and self.kind in _ABOUT_VALUES and "positional" not in self.text:
             hint = f"On that line, {self.values}. {hint}"
         if self.inside and label not in FATAL:
-            hint = f"{self.inside} Is that what it expects? Compare with its `def` line."
+            hint = f"{self.inside} Look at what you pass to it, and in which order."
         return Mistake(label, hint, call, got=self)

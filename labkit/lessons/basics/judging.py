@@ -12,12 +12,14 @@ from labkit.grading.authoring import (
     Call,
     Function,
     Law,
+    Mistake,
     Student,
     Wrong,
     as_numbers,
     expect_chances,
     expect_given_rng,
     expect_numbers,
+    often_enough,
 )
 from labkit.lessons.basics.breeding import MISTAKES, Breeding, in_any_order
 
@@ -31,6 +33,10 @@ _FLAT = Function("all_equal", "lambda bits: 1.0")
 # So steep that even roulette makes quick progress.
 _STEEP = Function("ones_count", "lambda bits: 2.0 ** np.sum(bits)")
 _MANY_FLIPS = 9
+_PAIRS = {
+    "`crossover`": "One call of `select` gives both parents, so call it once.",
+    "`mutate`": "`crossover` gives two children, and `mutate` takes one.",
+}
 _MISCOUNTS = {"one-too-few", "one-too-many"}
 
 
@@ -38,11 +44,8 @@ def judge_breed(student: Student, breed: Any) -> None:
     """Expect the children that the lesson's three moves give."""
     four = ga.as_bits(["11111", "00100", "11011", "00001"]).astype(int), np.array([0, 3, 0, 1])
     calls = student.sample(breed, *four, RNG, times=5, tolerate=True)
-    pairs = (
-        "One call of `select` gives both parents, so call it once. `crossover` gives two children,"
-        " and `mutate` takes one."
-    )
-    calls[-1].expect_no_crash(pairs if calls[-1].crash and calls[-1].crash.inside else "")
+    inside = calls[-1].crash.inside if calls[-1].crash else ""
+    calls[-1].expect_no_crash("".join(told for name, told in _PAIRS.items() if name in inside))
     if getattr(as_numbers(calls[0].value), "shape", ()) == (5,):
         raise calls[0].mistake("one-child", "That is one child. Return both, each mutated.")
     expect_numbers(calls, (2, 5), "two children, each as long as a parent")
@@ -60,6 +63,18 @@ def judge_breed(student: Student, breed: Any) -> None:
     known = [Wrong(label, of_case(law), hint) for label, law, hint in mistakes]
     hint = f"{_POSITIONS} Call `select` once and `crossover` once, and then `mutate` on each child."
     expect_chances(student, samples, of_case(Breeding().pair), hint, known, **_WORDS)
+    _expect_every_couple_crossed(student, breed)
+
+
+def _expect_every_couple_crossed(student: Student, breed: Any) -> None:
+    """Children of 0s and of 1s look like their parents only if the cut is very near an end."""
+    calls = student.sample(breed, np.tile([[0], [1]], 200), np.array([5, 5]), RNG, times=600)
+    ones = np.sort([np.sum(call.value, axis=1) for call in calls])
+    uncrossed = (ones[:, 0] <= 3) & (ones[:, 1] >= 197)
+    if not often_enough(student, (~uncrossed).sum(), len(calls), 0.98):
+        hint = "Some couples are not crossed, as with a crossover rate. Always cross."
+        got = f"{uncrossed.sum()} of {len(calls)} were not"
+        raise Mistake("sometimes-skipped", hint, expected="every couple to be crossed", got=got)
 
 
 def judge_loop(student: Student, loop: Any) -> tuple[float, float]:
@@ -115,7 +130,7 @@ def _expect_sizes(student: Student, loop: Any) -> None:
             raise run.mistake("wrong-size", hint, wanted, f"{len(last)} rows")
         expect_numbers([run], first.shape, wanted)
     if run.value == first.tolist():
-        hint = "You return the first population, unchanged. Let the children become `population`."
+        hint = "Here you return the first population. Children replace it, however fit they are."
         raise run.mistake("no-children", hint, "a new generation")
 
 

@@ -269,6 +269,9 @@ _EACH_GENE = "position, bound in enumerate(bounds)"
 
 MISTAKES = [
     Specimen(
+        "solve", "sorted-picks", "sorted(select(errors, size, rng))", "select(errors, size, rng)"
+    ),
+    Specimen(
         "solve",
         "",
         "reset([1] * len(bounds), bounds, 1, rng)",

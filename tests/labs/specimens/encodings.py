@@ -293,6 +293,7 @@ _FLIPPED = "flip(chromosome.tolist(), flips / length, rng)"
 _HIT = "(misses <= precision).all(axis=1)"
 
 MISTAKES = [
+    Specimen("search_floats", "wrong-setting", "seed=seed, patience=2", "seed=seed"),
     Specimen(
         "decode",
         "xor-for-power",

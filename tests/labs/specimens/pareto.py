@@ -238,6 +238,9 @@ def front_numbers(points):
 """
 
 MISTAKES = [
+    Specimen(
+        "nsga2", "selection-ignored", "[plans[i] for i in sorted(kept)]", "[plans[i] for i in kept]"
+    ),
     Specimen("costs", "damage-prevented", "== 1", was="== 0"),
     Specimen("costs", "pair-reversed", "[damage, price]", was="[price, damage]"),
     _dominates("equal-dominates", "all(x <= y for x, y in zip(a, b))"),

@@ -247,6 +247,12 @@ _MUTATED = "mutate_segments(chromosome.tolist(), WIDTH, RATE, rng)"
 _BEST = "decode_weights(result.best.tolist(), WIDTH, FRACTION_BITS)"
 
 MISTAKES = [
+    Specimen(
+        "train",
+        "wrong-budget",
+        "(mother, father) if rng.random() < 0.2 else cross_segments(",
+        "cross_segments(",
+    ),
     Specimen("cross_segments", "wrong-length", _CROSS + "    return [[*mother, *father]] * 2"),
     Specimen(
         "train",

@@ -166,6 +166,13 @@ def two_opt(tour, table):
     return tour
 """
 MISTAKES = [
+    Specimen("two_opt", "stops-early", "for _ in range(3):", "while improved:"),
+    Specimen(
+        "evolve",
+        "stops-early",
+        "if history[-20:-19] == history[-1:]: break\n        history.append",
+        "history.append",
+    ),
     Specimen("evolve", "operator-not-used", "two_opt(child, table)", "improve(child, table)"),
     Specimen("tour_length", "no-way-home", "range(1, len(tour))", "range(len(tour))"),
     Specimen("tour_length", "places-as-towns", "[place - 1][place]", _EDGE),
