@@ -150,6 +150,9 @@ def _cause_of_wrong_traces(calls: list[Call]) -> tuple[str, str]:
                 "Every row of your trace is the scores. Make each row from the one before it.",
             )
         return "shared-array", _ROWS_ALIKE
+    steps = [call.seen("maxnet_step") for call in calls[:2]]
+    if all(len(seen) == 2 and seen[0].arguments == seen[1].arguments for seen in steps):
+        return "same-step", "`maxnet_step` gets the scores again. Give it the latest row."
     if all(len(got) <= 2 for got, _ in traces):
         if all(len(got) == 1 for got, _ in traces):
             return (

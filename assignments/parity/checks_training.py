@@ -148,7 +148,7 @@ TRAIN = loops.Evolve(
     children=lambda given: POPULATION * given.generations,
     ends=[_expect_the_best, _expect_stop_when_perfect],
     hints={
-        "length": "Every neuron has a bias, the output too, and every weight takes `WIDTH` bits.",
+        "length": "Count the inputs in `rows`, and a bias for each neuron. A weight has `WIDTH` bits.",
         "goal": "More right answers are better.",
         "generations": "Pass on the `generations` given.",
         "target": "That is a perfect fitness: the number of rows in the table that is passed in.",

@@ -835,6 +835,11 @@ class GaussianMutation(GeneMutation):
                 "Yours draws a new value from the whole range. Add noise to the old one.",
                 mutants=lambda c: _flat(c.low, c.high),
             )
+            yield mistake(
+                "drawn-again",
+                "A gene that leaves its range is drawn again. It must stop at the end.",
+                mutants=lambda c: (c.stopped, c.noise[1] * (c.stopped == c.moved)),
+            )
             stops: dict[str, Any] = {
                 "both ends": lambda c: c.moved,
                 "the low end": lambda c: c.moved.clip(max=c.high),

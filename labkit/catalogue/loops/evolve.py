@@ -195,6 +195,7 @@ class Evolve(Watcher):
             raise run.call.mistake("one-parent", hint, "a mother and a father", "one twice")
         if not run.call.crash and self.is_in_use(run, giver) and self.is_in_use(run, taker):
             hint = f"What `{giver.name}` returns does not reach `{taker.name}` unchanged."
+            hint += " Look at what your code does with it between the two."
             made = getattr(giver, "results", lambda seen: [seen.value])
             names = run.watched(giver.name), run.watched(taker.name)
             expect_handed_on(run.call, *names, "result-dropped", hint, made)

@@ -237,8 +237,7 @@ class ReplaceWorst(Survival):
             for label, mistaken, hint in self._mistakes(word):
                 if all(self._follows(each, mistaken) for each in telling):
                     return label, hint
-        last = run.loop.operators[-1].name
-        ask = f"Is each {word} in your list that of the individual there, as `{last}` returned it?"
+        ask = f"Look at whom a child competes with, and at which {word} you store for each."
         if any(stray in old.population for old in run.generations[: generation.number]):
             return "wrong-survivor", (
                 "This parent was the worst of the whole population at an earlier birth, and that"

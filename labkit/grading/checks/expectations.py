@@ -163,6 +163,7 @@ def expect_unchanged(calls: Iterable[Call]) -> None:
                     why = "It holds lists, and `a.copy()` and `list(a)` share them: copy each row."
                 if isinstance(before, np.ndarray):
                     why = "This one is an array: `b = a`, `a[:]`, `ravel` and `asarray` copy none."
+                    why += " `list(a)` shares its rows." * (before.ndim > 1)
                 raise call.mistake(
                     "changed-in-place",
                     f"Your function changes {call.parameter(position)}, and the caller still "
