@@ -148,7 +148,7 @@ TRAIN = loops.Evolve(
     children=lambda given: POPULATION * given.generations,
     ends=[_expect_the_best, _expect_stop_when_perfect],
     hints={
-        "length": "Count the inputs in `rows`, and a bias for each neuron. A weight has `WIDTH` bits.",
+        "length": "A neuron has a weight for each of its inputs, and a bias, of `WIDTH` bits each.",
         "goal": "More right answers are better.",
         "generations": "Pass on the `generations` given.",
         "target": "That is a perfect fitness: the number of rows in the table that is passed in.",
