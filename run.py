@@ -1,7 +1,7 @@
 """Install the course into .venv, then open it or test it. Needs only Python and pip.
 
 python run.py start [FOLDER]    open JupyterLab
-python run.py test              run every test and every lesson (in the project's folder)
+python run.py test              run the tests and every lesson (in the project's folder)
 python run.py check FILE        any other word is a `labkit` command too
 """
 

@@ -22,14 +22,24 @@ from labkit.grading.running.messages import as_data
 
 LOOPS = {"solve", "train", "evolve", "nsga2", "next_generation"}
 NOT_THE_TASK = {"not-a-ga", "borrowed-from-labkit", "function-ignored"}
+MORE_VARIANTS = [pytest.param(n, marks=pytest.mark.exhaustive) for n in (2, 3, *range(5, 11))]
 each_lab = pytest.mark.parametrize("name", harness.LABS)
+
+
+def every_specimen():
+    """Further ways to make the same mistake in the same task are left to the exhaustive run."""
+    seen = set()
+    for name in harness.LABS:
+        for item in harness.specimens(name).MISTAKES:
+            kind = f"{name}-{item.task}-{item.label}"
+            marks = [pytest.mark.exhaustive] if item.label and kind in seen else []
+            yield pytest.param(name, item, id=kind, marks=marks)
+            seen.add(kind)
 
 
 def pytest_generate_tests(metafunc):
     if "specimen" in metafunc.fixturenames:
-        cases = [(name, item) for name in harness.LABS for item in harness.specimens(name).MISTAKES]
-        ids = [f"{name}-{item.task}-{item.label}" for name, item in cases]
-        metafunc.parametrize(("name", "specimen"), cases, ids=ids)
+        metafunc.parametrize(("name", "specimen"), list(every_specimen()))
     if "style" in metafunc.fixturenames:
         cases = [(name, key) for name in harness.LABS for key in harness.specimens(name).CORRECT]
         metafunc.parametrize(("name", "style"), cases)
@@ -45,7 +55,7 @@ def assert_full_marks(verdicts):
 
 
 @each_lab
-@pytest.mark.parametrize("which", [*range(1, 11), "Student 007"])
+@pytest.mark.parametrize("which", [1, 4, "Student 007", *MORE_VARIANTS])
 def test_the_reference_gets_full_marks_and_the_blank_none(name, which):
     lab = load_lab(name)
     variant = lab.variant(which) if isinstance(which, int) else lab.variant(student=which)

@@ -74,7 +74,7 @@ def cells_of(number):
     return [ast.unparse(WithoutAsserts().visit(tree)) for tree in trees]
 
 
-@pytest.mark.parametrize("number", [6, 7, 9])
+@pytest.mark.parametrize("number", [6, pytest.param(7, marks=pytest.mark.exhaustive), 9])
 def test_stop_ends_the_cell_and_nothing_below_uses_half_a_result(kernel, number):
     cells = cells_of(number)
     kernel.tell("from lessons import stopping\n_lesson = stopping.Miniature(globals())")
