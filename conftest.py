@@ -19,6 +19,7 @@ if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
 
 ROOT = Path(__file__).parent
 AUDITS = ("explorers_respond", "exercises_judge_rightly", "no_figures_pile_up")
+SLOWEST = ("tests/labs/", "tests/lessons/", "notebooks/")
 PROGRAM_NAMES = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
@@ -32,6 +33,11 @@ def find_program(program):
             return path
     stop = pytest.fail if os.environ.get("LABKIT_REQUIRE_TOOLS") == "1" else pytest.skip
     stop(f"{program} is not on PATH")
+
+
+def pytest_collection_modifyitems(items):
+    """Begin with the slowest files, or one worker is still at them when the others have ended."""
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOWEST))
 
 
 def pytest_collection_finish():
