@@ -30,7 +30,7 @@ def check_several_runs(student: Student) -> None:
             elif len(told) == 1:
                 hint = f"Only one run is returned, as when `return` is inside the loop. {hint}"
             raise call.mistake("wrong-count", hint, f"{count} results", f"{len(told)} results")
-        if wrong := [row[3:] for row in told if row[3:] != [[2, 3], 20 + count, *operators]]:
+        if wrong := [row[3:7] for row in told if row[3:7] != [[2, 3], 20 + count, *operators]]:
             hint = (
                 "Pass on to `solve` the equation and the operators that you were given, in order."
             )

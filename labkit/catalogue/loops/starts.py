@@ -167,6 +167,8 @@ class RandomIntegers(RandomStart):
             self.expect_even(student, run, low.sum(), low.size, chances.mean())
             both = (low[:, 1:] & low[:, :-1]).sum(axis=0)
             self.expect_even(student, run, [0, *both], len(rows), [0, *chances[1:] * chances[:-1]])
+            corners = ((rows == self.low).all(axis=1) | (rows == highs).all(axis=1)).sum()
+            self.expect_even(student, run, corners, len(rows), 2 / np.prod(sizes, dtype=float))
         elif math.prod(sizes.tolist()) <= 2000:
             every = run.keys(itertools.product(*(range(self.low, high + 1) for high in highs)))
             seen, keys = Counter(run.generations[0].population), sorted(every)

@@ -267,6 +267,12 @@ _CUT = "rng.integers(1, len(mother))"
 _NEW_GENE = "rng.integers(1, bound + 1)"
 _EACH_GENE = "position, bound in enumerate(bounds)"
 
+_SHORTEST_FIRST = """
+def several_runs(coefficients, target, select, mutate, seeds):
+    rngs = map(np.random.default_rng, seeds)
+    runs = [solve(coefficients, target, select, mutate, 50, 150, rng) for rng in rngs]
+    return sorted(runs, key=lambda run: len(run[1]))
+"""
 MISTAKES = [
     Specimen(
         "solve", "sorted-picks", "sorted(select(errors, size, rng))", "select(errors, size, rng)"
@@ -413,6 +419,7 @@ MISTAKES = [
     Specimen(
         "several_runs", "notebook-variable", "solve(my_coefficients", was="solve(coefficients"
     ),
+    Specimen("several_runs", "seeds-ignored", _SHORTEST_FIRST),
     Specimen("several_runs", "wrong-settings", "150, 50", was="50, 150"),
     Specimen("my_solution", "another-variant", "my_solution = [25, 1, 1]"),
     Specimen("my_solution", "not-a-solution", "my_solution = [23170, 0, 0, 0]"),

@@ -239,6 +239,12 @@ def front_numbers(points):
 
 MISTAKES = [
     Specimen(
+        "nsga2",
+        "uneven-start",
+        "plans[:2] = [0] * length, [1] * length\n    points = [function(plan)",
+        "points = [function(plan)",
+    ),
+    Specimen(
         "nsga2", "selection-ignored", "[plans[i] for i in sorted(kept)]", "[plans[i] for i in kept]"
     ),
     Specimen("costs", "damage-prevented", "== 1", was="== 0"),
